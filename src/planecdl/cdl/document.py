@@ -1,0 +1,138 @@
+"""A whole problem: bare statements, the paper's sections, or a FormalGeo problem file."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from ..errors import InputError, quote
+from .nicknames import NICKNAMING, declare, vertex_angles
+from .parser import Nickname, parse_statement, role_of
+from .syntax import Call, Problem
+from .typography import tidy
+
+MAX_LENGTH = 200_000
+MAX_STATEMENTS = 2000
+
+_SECTIONS = {"cons": "construction", "construction": "construction", "img": "image", "image": "image"}
+_SECTIONS |= {"text": "text", "goal": "goal"}
+_TOKEN = re.compile(
+    rf"""(?P<filler>[\s,;.'"\[\]]+ | \#.* | ```[a-z]* | </?CDL> | <think>(?s:.*?)</think>)
+       | (?P<section>{"|".join(_SECTIONS)})[ _]?(?:CDL)?['"]?[ \t]*:
+       | (?P<opening>[A-Za-z]+[ \t]*\()""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BRACKET = re.compile(r"[()]")
+_SPARE_BRACKETS = re.compile(r"\)*")
+_CONSTRUCTION = re.compile("shape|collinear", re.IGNORECASE)
+
+
+class _Written(NamedTuple):
+    place: str
+    section: str | None
+    text: str
+
+
+def parse_problem(text: str) -> Problem:
+    """Read CDL text, or the text of a FormalGeo problem file."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the CDL is longer than the limit of {MAX_LENGTH:,} characters")
+    if text.lstrip("\ufeff \t\r\n").startswith("{"):
+        return problem_from_dict(parse_json(text))
+    return _assemble(list(_scan(tidy(text))))
+
+
+def parse_json(text: str) -> dict[str, Any]:
+    """A JSON object, or an error that says where it breaks."""
+    try:
+        record = json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from None
+    if not isinstance(record, dict):
+        raise InputError("expected a JSON object, in braces")
+    return record
+
+
+def problem_from_dict(record: Mapping[str, Any]) -> Problem:
+    """Read a FormalGeo problem, or the `cdl` of a result. An answer in it is left behind."""
+    written = []
+    for section in ("construction", "image", "text", "goal"):
+        key = section if section in record else f"{section}_cdl"
+        value = record.get(key) or []
+        for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+            if not isinstance(item, str):
+                raise InputError(f"{key}, item {number}: expected CDL text")
+            written += _scan(tidy(item), section, f"{key}, item {number}")
+    if not written:
+        raise InputError("the JSON holds no CDL: expected the keys construction_cdl, text_cdl and goal_cdl")
+    return _assemble(written)
+
+
+def _scan(text: str, section: str | None = None, item: str | None = None) -> Iterator[_Written]:
+    """Cut text into statements, by their brackets."""
+    position, line = 0, 1
+    while position < len(text):
+        place, token = item or f"line {line}", _TOKEN.match(text, position)
+        end = token.end() if token else None
+        if token and token["section"]:
+            section = _SECTIONS[token["section"].lower()]
+        elif token and token["opening"] and (end := _closing(text, position)):
+            yield _Written(place, section, text[position:end])
+            end = _SPARE_BRACKETS.match(text, end).end()  # type: ignore[union-attr]
+        if end is None:
+            reason = "a closing bracket is missing" if token else "expected a statement, such as Shape(AB,BC,CA)"
+            raise InputError(f"{place}: {quote(text[position:].partition(chr(10))[0])}: {reason}")
+        position, line = end, line + text.count("\n", position, end)
+
+
+def _closing(text: str, start: int) -> int | None:
+    depth = 0
+    for bracket in _BRACKET.finditer(text, start):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth == 0:
+            return bracket.end()
+    return None
+
+
+@contextmanager
+def _blame(written: _Written) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{written.place}: {quote(written.text)}: {error}") from None
+
+
+def _assemble(everything: list[_Written]) -> Problem:
+    if not everything:
+        raise InputError("there is no CDL to read")
+    if len(everything) > MAX_STATEMENTS:
+        raise InputError(f"a problem may have at most {MAX_STATEMENTS} statements")
+    sections: dict[str, list[Call]] = {"construction": [], "image": [], "text": [], "goal": []}
+    known: list[Nickname] = []
+    plain = [written for written in everything if not NICKNAMING.match(written.text)]
+    for written in everything:
+        if NICKNAMING.match(written.text):
+            with _blame(written):
+                nickname, implied = declare(written.text)
+            known.append(nickname)
+            sections["construction"] += implied
+    # The figure is laid out first, since an angle may be named by its vertex alone.
+    for written in sorted(plain, key=lambda written: not _CONSTRUCTION.match(written.text)):
+        with _blame(written):
+            corners = vertex_angles(written.text, sections["construction"], known)
+            statement = parse_statement(written.text, (*known, *corners))
+            role = role_of(statement)
+            if role == "goal" or written.section == "goal":
+                goal = statement if role == "goal" or statement.name == "Equal" else Call("Relation", (statement,))
+                if sections["goal"] and sections["goal"] != [goal]:
+                    raise InputError(f"a problem has one goal, and {sections['goal'][0]} came first")
+                sections["goal"] = [goal]
+            elif role == "construction":
+                sections["construction"].append(statement)
+            else:
+                sections["image" if written.section == "image" else "text"].append(statement)
+    construction, image, text, goals = (tuple(dict.fromkeys(body)) for body in sections.values())
+    return Problem(construction, image, text, goals[0] if goals else None)

@@ -1,0 +1,184 @@
+"""One statement or expression: from text to a tree that agrees with the vocabulary."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+from ..errors import InputError, quote
+from .syntax import Call, Name, Node, Number, Points, Symbol
+from .typography import tidy
+from .vocabulary import LETTERS, POLYGONS, SPELLINGS, VOCABULARY, Entry
+
+MAX_STATEMENT_LENGTH = 2000
+MAX_DEPTH = 50
+
+POINT = re.compile(r"[A-Z][0-9]*'*")
+_STOP_FOR_COMMA = re.compile(r"(?<=[A-Z]{2})\.(?=[A-Z]{2})")
+_UNKNOWN = re.compile(r"[A-Za-zα-ω][0-9]*'*|pi")
+
+# The kind, the short name and the letters of an angle (`1`, `C`) or a line (`a`) that a document names.
+Nickname = tuple[str, str, Points]
+Nicknames = tuple[Nickname, ...]
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Node]):
+    """Builds an unchecked tree, in which every word is still a symbol."""
+
+    def number(self, token: Token) -> Node:
+        return Number(str(token))
+
+    def word(self, token: Token) -> Node:
+        return Symbol(token.replace("_", ""))
+
+    def call(self, opening: Token, *args: Node) -> Node:
+        return Call(opening[:-1].strip(), args)
+
+    def root(self, arg: Node) -> Node:
+        return Call("Sqrt", (arg,))
+
+    def neg(self, arg: Node) -> Node:
+        return Call("Neg", (arg,), infix=True)
+
+    def add(self, *args: Node) -> Node:
+        return Call("Add", args, infix=True)
+
+    def sub(self, *args: Node) -> Node:
+        return Call("Sub", args, infix=True)
+
+    def mul(self, *args: Node) -> Node:
+        return Call("Mul", args, infix=True)
+
+    def div(self, *args: Node) -> Node:
+        return Call("Div", args, infix=True)
+
+    def pow(self, *args: Node) -> Node:
+        return Call("Pow", args, infix=True)
+
+
+@cache
+def _lark() -> Lark:
+    return Lark.open("grammar.lark", rel_to=__file__, start="sum", parser="lalr", transformer=_Builder())
+
+
+def parse_unchecked(text: str) -> Node:
+    """The tree of tidy text, before any name is looked up."""
+    if len(text) > MAX_STATEMENT_LENGTH:
+        raise InputError(f"a statement may have at most {MAX_STATEMENT_LENGTH} characters")
+    try:
+        tree: Node = _lark().parse(_STOP_FOR_COMMA.sub(",", text))  # type: ignore[assignment]
+    except UnexpectedInput as error:
+        at_end = getattr(getattr(error, "token", None), "type", "") == "$END"
+        rest = text[error.pos_in_stream or 0 :]
+        raise InputError("it ends too soon" if at_end else f"unexpected {quote(rest, 20)}") from None
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        if not (level := [arg for node in level if isinstance(node, Call) for arg in node.args]):
+            return tree
+    raise InputError(f"a statement may be nested at most {MAX_DEPTH} deep")
+
+
+@lru_cache(maxsize=4096)
+def parse_statement(text: str, nicknames: Nicknames = ()) -> Call:
+    """One construction statement, fact or goal."""
+    return _check(parse_unchecked(tidy(text)), ("construction", "fact", "goal"), nicknames)
+
+
+def parse_expression(text: str) -> Node:
+    """One expression, such as the answer in a FormalGeo problem file."""
+    return _value(parse_unchecked(tidy(text)), ())
+
+
+def split_points(word: str) -> Points | None:
+    """`A'B1C` as three points; None where the word is not a row of points."""
+    letters = POINT.findall(word)
+    return tuple(letters) if "".join(letters) == word else None
+
+
+def _entry(name: str) -> Entry:
+    if entry := SPELLINGS.get(name.lower()):
+        return entry
+    nearest = difflib.get_close_matches(name.lower()[:60], SPELLINGS, n=1, cutoff=0)[0]
+    raise InputError(f"unknown name {quote(name)}; the nearest known name is {SPELLINGS[nearest].name}")
+
+
+def _check(node: Node, roles: tuple[str, ...], nicknames: Nicknames) -> Call:
+    if not isinstance(node, Call) or (node.infix and "operation" not in roles):
+        raise InputError(f"{quote(str(node))} is not a statement")
+    entry = _entry(node.name)
+    if entry.role not in roles:
+        wanted = "a value" if "operation" in roles else "a statement"
+        raise InputError(f"{entry.name} stands where {wanted} is expected")
+    if len(entry.kinds) == 1 and entry.kinds[0] in LETTERS and all(POINT.fullmatch(str(a)) for a in node.args):
+        node = Call(node.name, (Symbol("".join(map(str, node.args))),)) if entry.arity[1] == 1 else node  # Line(A,B)
+    if not entry.arity[0] <= len(node.args) <= entry.arity[1]:
+        raise InputError(f"wrong number of arguments: write it as {entry.form}")
+    if entry.kinds[0] == "statement":
+        return Call(entry.name, (_check(node.args[0], ("construction", "fact"), nicknames),))
+    if entry.kinds[0] == "value":
+        args = tuple(_value(arg, nicknames) for arg in node.args)
+        if entry.name in ("Sin", "Cos", "Tan") and _in_radians(args[0]):
+            args = (Call("Div", (Call("Mul", (args[0], Number("180")), True), Symbol("pi")), True),)
+        return Call(entry.name, args, node.infix)
+    words = [_letters(arg, entry, position, nicknames) for position, arg in enumerate(node.args)]
+    for spelling in _respellings(entry, words):
+        if entry.bind(spelling) is not None:
+            return Call(entry.name, tuple(map(Name, spelling)))
+    raise InputError(f"the points do not repeat as they do in {entry.form}")
+
+
+def _in_radians(node: Node) -> bool:
+    """Whether an angle is written as SymPy writes it: with a net factor of pi, or as an inverse function."""
+
+    def power(node: Node) -> int:
+        if isinstance(node, Call) and node.name in ("Mul", "Div", "Add", "Sub", "Neg"):
+            powers = [power(arg) for arg in node.args]
+            return {"Mul": sum(powers), "Div": powers[0] - powers[-1]}.get(node.name, max(powers))
+        return int(getattr(node, "name", "") in ("pi", "asin", "acos", "atan"))
+
+    return power(node) > 0
+
+
+def _value(node: Node, nicknames: Nicknames) -> Node:
+    if isinstance(node, Call):
+        return _check(node, ("attribute", "operation"), nicknames)
+    if isinstance(node, Symbol) and not _UNKNOWN.fullmatch(node.name):
+        ends = split_points(node.name)
+        if ends is None or len(ends) != 2:
+            raise InputError(f"{quote(node.name)} is not a value: an unknown is one letter, and CDL has no units")
+        return _check(Call("LengthOfLine", (node,)), ("attribute",), nicknames)
+    return node
+
+
+def _letters(node: Node, entry: Entry, position: int, nicknames: Nicknames) -> Points:
+    kind, word = entry.kind(position), str(node)
+    for nickname in nicknames:
+        if nickname[:2] == (kind, word):
+            return nickname[2]
+    letters = split_points(word.upper())
+    if letters is None or not LETTERS[kind][0] <= len(letters) <= LETTERS[kind][1]:
+        raise InputError(f"{quote(word)} does not name one {kind}: write it as in {entry.form}")
+    points = letters[1:] if kind == "arc" or (kind == "edge" and len(letters) == 3) else letters
+    if len(set(points)) < len(points):
+        raise InputError(f"{quote(word)} names a point twice")
+    return letters
+
+
+def _respellings(entry: Entry, words: list[Points]) -> Iterator[tuple[Points, ...]]:
+    """The words as written, then with lines reversed and polygons started at another corner."""
+    yield tuple(words)
+    options = []
+    for kind, word in zip(entry.kinds, words, strict=True):
+        turns = [word[i:] + word[:i] for i in range(len(word))]
+        options.append(turns if kind == "line" or kind in POLYGONS else [word])
+    yield from itertools.product(*options)
+
+
+def role_of(statement: Call) -> str:
+    return VOCABULARY[statement.name].role

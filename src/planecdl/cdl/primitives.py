@@ -1,0 +1,62 @@
+"""The few primitives in which the vocabulary states what each predicate means."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from .syntax import Points
+
+# Whatever the back end measures with. It supports +, -, * and / with numbers and with its own kind.
+Quantity = Any
+
+
+class Primitives(Protocol):
+    """Measures return a quantity, with angles in degrees. Conditions record what must hold."""
+
+    def length(self, a: str, b: str) -> Quantity: ...
+
+    def angle(self, a: str, vertex: str, c: str) -> Quantity: ...
+
+    def height(self, p: str, a: str, b: str) -> Quantity:
+        """The distance from `p` to the line through `a` and `b`."""
+
+    def area(self, *corners: str) -> Quantity: ...
+
+    def radius(self, circle: str) -> Quantity: ...
+
+    def arc(self, circle: str, a: str, b: str) -> Quantity:
+        """The measure of the arc that runs counter-clockwise from `a` to `b`."""
+
+    def centre(self, circle: str) -> str:
+        """A point that stands for the circle's centre."""
+
+    def equal(self, *quantities: Quantity) -> None: ...
+
+    def parallel(self, a: str, b: str, c: str, d: str) -> None: ...
+
+    def perpendicular(self, a: str, b: str, c: str, d: str) -> None: ...
+
+    def on_line(self, p: str, a: str, b: str) -> None:
+        """`p` is anywhere on the line through `a` and `b`."""
+
+    def in_order(self, *points: str) -> None:
+        """The points lie along one line in this order."""
+
+    def on_circle(self, circle: str, *points: str) -> None:
+        """The points lie counter-clockwise on the circle."""
+
+    def balanced(self, these: Sequence[str], those: Sequence[str]) -> None:
+        """The two groups of points have the same centroid."""
+
+    def similar(self, these: Sequence[str], those: Sequence[str]) -> None:
+        """Two polygons are similar, corner by corner."""
+
+    def bisects(self, d: str, a: str, vertex: str, c: str) -> None:
+        """The ray from the vertex through `d` halves the angle."""
+
+    def tangent(self, a: str, b: str, circle: str) -> None: ...
+
+    def polygon(self, *corners: str) -> None:
+        """The points are the corners of a polygon, in order."""
+
+    def face(self, *edges: Points) -> None:
+        """The edges bound a region on their left."""
