@@ -1,0 +1,1 @@
+"""Answers: writing values, finding them in replies, and comparing them."""

@@ -1,0 +1,1 @@
+"""Figures: constructing them from CDL, tracing their faces and drawing them."""

@@ -1,0 +1,94 @@
+"""From a figure to its ConsCDL: the lines, the circles and the planar faces."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..cdl import Call, Points, call
+from .figure import Figure
+
+_BEND = 0.2  # how far an arc is followed, in radians, to tell it from a tangent that leaves the same point
+
+
+class _Edge(NamedTuple):
+    """One direction of a segment or arc between neighbouring points."""
+
+    start: str
+    end: str
+    name: Points
+    heading: float
+    bulge: float  # the signed area between the edge and its chord
+
+
+def describe(figure: Figure) -> list[Call]:
+    """The figure's `Shape`, `Collinear` and `Cocircular` statements."""
+    statements = [call("Shape", *shape) for shape in _shapes(figure)]
+    statements += [call("Collinear", line) for line in figure.lines if len(line) > 2]
+    statements += [call("Cocircular", (name,), *filter(None, [c.points])) for name, c in figure.circles.items()]
+    return list(dict.fromkeys(statements))
+
+
+def _edges(figure: Figure) -> list[_Edge]:
+    """Every edge, each followed by its reverse."""
+    at, edges = figure.points, []
+    for line in figure.lines:
+        way = at[line[-1]] - at[line[0]]
+        for a, b in pairwise(line):
+            edges += [_Edge(a, b, (a, b), cmath.phase(way), 0), _Edge(b, a, (b, a), cmath.phase(-way), 0)]
+    for name, circle in figure.circles.items():
+        for a, b in circle.arcs:
+            first, last = at[a] - circle.centre, at[b] - circle.centre
+            extent = cmath.phase(last / first) % math.tau
+            bend, bulge = min(_BEND, extent / 4), circle.radius**2 * (extent - math.sin(extent)) / 2
+            edges.append(_Edge(a, b, (name, a, b), cmath.phase(first * cmath.rect(1, math.pi / 2 + bend)), bulge))
+            edges.append(_Edge(b, a, (name, a, b), cmath.phase(last * cmath.rect(1, -math.pi / 2 - bend)), -bulge))
+    return edges
+
+
+def _walks(edges: list[_Edge], kept: set[int]) -> list[list[int]]:
+    """The boundaries that have a face on their left: at each point, take the next edge clockwise."""
+    leaving = defaultdict(list)
+    for i in sorted(kept, key=lambda i: edges[i].heading):
+        leaving[edges[i].start].append(i)
+    following = {i ^ 1: fan[k - 1] for fan in leaving.values() for k, i in enumerate(fan)}
+    walks = []
+    for i in sorted(kept):
+        walk = []
+        while i in following:
+            walk.append(i)
+            i = following.pop(i)
+        walks += [walk] * bool(walk)
+    return walks
+
+
+def _shapes(figure: Figure) -> list[tuple[Points, ...]]:
+    edges, at = _edges(figure), figure.points
+    whole = _walks(edges, set(range(len(edges))))
+    # An edge with the same face on both sides bounds nothing: it is a ray, or a bridge between two parts.
+    loose = {i for walk in whole for i in walk if i ^ 1 in walk}
+    shapes: list[tuple[Points, ...]] = []
+    for walk in _walks(edges, set(range(len(edges))) - loose):
+        face = [edges[i] for i in walk]
+        area = sum((at[e.start].conjugate() * at[e.end]).imag / 2 + e.bulge for e in face)
+        if area > 0 and len({e.start for e in face}) == len(face):
+            shapes.append(tuple(e.name for e in face))
+            shapes += [s[::-1] for a, b in pairwise(face[-1:] + face) if (s := _reflex(a, b))]
+    for walk in whole:
+        for i, j in pairwise(walk[-1:] + walk):
+            a, b = edges[i], edges[j]
+            if (i in loose or j in loose) and len(a.name) == len(b.name) == 2 and math.sin(b.heading - a.heading) > 0.05:
+                shapes.append((a.name, b.name))
+    named = {p for shape in shapes for edge in shape for p in edge[-2:]}
+    shapes += [(line,) for line in figure.lines if len(line) == 2 and not any(line in s or line[::-1] in s for s in shapes)]
+    named.update(*figure.lines, *(circle.points for circle in figure.circles.values()))
+    return shapes + [((p,),) for p in figure.points if p not in named]
+
+
+def _reflex(a: _Edge, b: _Edge) -> tuple[Points, ...]:
+    """The two sides of a reflex corner, reversed. A face does not say that it has one; an open angle does."""
+    straight = len(a.name) == len(b.name) == 2
+    return (a.name[::-1], b.name[::-1]) if straight and math.sin(b.heading - a.heading) < -0.15 else ()

@@ -1,0 +1,158 @@
+"""Quantities as linear combinations of a few kinds of atom, which `system.py` evaluates in bulk."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+
+LARGEST = 1e15
+
+# An atom is its kind followed by what it is made of: vectors for a measure, terms for an operation.
+Atom = tuple[Any, ...]
+Vector = tuple[str, str]
+ONE: Atom = ("one",)
+UNIT: Atom = ("unit",)  # how long the problem's unit of length is in the figure
+
+# The value of each operation, and its derivatives by each argument.
+OPERATIONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    "mul": (np.multiply, lambda v, a, b: (b, a)),
+    "div": (np.divide, lambda v, a, b: (1 / b, -v / b)),
+    "pow": (np.power, lambda v, a, b: (b * a ** (b - 1), v * np.log(np.abs(a) + 1e-300))),
+    "mod": (np.mod, lambda v, a, b: (np.ones_like(a), -np.floor(a / b))),
+    "abs": (np.abs, lambda v, a: (np.sign(a),)),
+    # Odd, so that a search can pass through negative values. A separate bound keeps figures out of them.
+    "root": (lambda a: np.sign(a) * np.sqrt(np.abs(a)), lambda v, a: (0.5 / (np.abs(v) + 1e-9),)),
+    "sin": (np.sin, lambda v, a: (np.cos(a),)),
+    "cos": (np.cos, lambda v, a: (-np.sin(a),)),
+    "tan": (np.tan, lambda v, a: (1 + v * v,)),
+    "asin": (np.arcsin, lambda v, a: (1 / np.cos(v),)),
+    "acos": (np.arccos, lambda v, a: (-1 / np.sin(v),)),
+    "atan": (np.arctan, lambda v, a: (1 / (1 + a * a),)),
+}
+
+
+class Term:
+    """A sum of atoms with weights. `degree` counts the figure's lengths in it: 1 for a side, 2 for an area."""
+
+    __slots__ = ("degree", "weights")
+
+    def __init__(self, weights: dict[Atom, float], degree: int = 0) -> None:
+        self.weights, self.degree = weights, degree
+
+    @property
+    def constant(self) -> float | None:
+        """The value, where it is the same in every figure."""
+        return self.weights.get(ONE) if len(self.weights) == 1 else None
+
+    def at_degree(self, degree: int) -> Term:
+        """The same quantity in the figure's units to that power. Degree 0 is the problem's own units."""
+        term = self
+        while term.degree != degree:
+            unit = Term({UNIT: 1.0}, 1)
+            term = term * unit if term.degree < degree else term / unit
+        return term
+
+    def __add__(self, other: Term | float) -> Term:
+        other = as_term(other)
+        if other.constant == 0:
+            return self
+        degree = max(self.degree, other.degree)
+        weights = dict(self.at_degree(degree).weights)
+        for atom, weight in other.at_degree(degree).weights.items():
+            weights[atom] = weights.get(atom, 0.0) + weight
+        return Term(weights, degree)
+
+    def __sub__(self, other: Term | float) -> Term:
+        return self + other * -1.0
+
+    def __mul__(self, other: Term | float) -> Term:
+        if not isinstance(other, Term):
+            return Term({atom: _checked(weight * other) for atom, weight in self.weights.items()}, self.degree)
+        if (factor := other.constant) is not None:
+            return self * factor
+        if (factor := self.constant) is not None:
+            return other * factor
+        (a, size_a), (b, size_b) = self._split(), other._split()
+        return Term({("mul", a, b): _checked(size_a * size_b)}, self.degree + other.degree)
+
+    def __truediv__(self, other: Term | float) -> Term:
+        other = as_term(other)
+        if (divisor := other.constant) is not None:
+            return self * _checked(1 / divisor if divisor else math.nan)
+        (a, size_a), (b, size_b) = self._split(), other._split()
+        return Term({("div", a, b): _checked(size_a / size_b)}, self.degree - other.degree)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def _split(self) -> tuple[Term, float]:
+        """A term of about unit size and its factor, so that an equation's weights show its true size."""
+        size = max(map(abs, self.weights.values())) or 1.0
+        return Term({atom: weight / size for atom, weight in self.weights.items()}), size
+
+
+def as_term(value: Term | float) -> Term:
+    return value if isinstance(value, Term) else Term({ONE: _checked(value)})
+
+
+def apply(operation: str, *args: Term) -> Term:
+    """An operation on plain numbers, worked out at once where they are constant."""
+    args = tuple(arg.at_degree(0) for arg in args)
+    constants = [arg.constant for arg in args]
+    if None in constants:
+        return Term({(operation, *args): 1.0})
+    with np.errstate(all="ignore"):
+        return as_term(float(OPERATIONS[operation][0](*constants)))
+
+
+def absolute(term: Term) -> Term:
+    inner, size = term._split()
+    return Term({("abs", inner): size}, term.degree)
+
+
+def _checked(value: float) -> float:
+    if math.isnan(value):
+        raise InputError("it has no real value")
+    if abs(value) > LARGEST:
+        raise InputError(f"it holds a number above the limit of {LARGEST:g}")
+    return value
+
+
+def length(v: Vector) -> Term:
+    v = v if v[0] < v[1] else (v[1], v[0])
+    return Term({("length", v, v): 1.0}, 1)
+
+
+def turn(u: Vector, v: Vector, low: float = -math.pi, period: float = math.tau) -> Term:
+    """The angle from `u` counter-clockwise to `v`, in radians from `low` to `low + period`."""
+    return Term({("turn", u, v, low, period): 1.0})
+
+
+def log_ratio(u: Vector, v: Vector) -> Term:
+    """The logarithm of |v| / |u|."""
+    return Term({("ratio", u, v): 1.0})
+
+
+def along(u: Vector, v: Vector) -> Term:
+    """How far `v` reaches in the direction of `u`."""
+    return Term({("along", u, v): 1.0}, 1)
+
+
+def across(u: Vector, v: Vector) -> Term:
+    """How far `v` reaches to the left of `u`."""
+    return Term({("across", u, v): 1.0}, 1)
+
+
+def triangle(u: Vector, v: Vector) -> Term:
+    """The signed area of the triangle with sides `u` and `v`."""
+    return Term({("cross", u, v): 0.5}, 2)
+
+
+def cap(u: Vector, v: Vector) -> Term:
+    """The area between the arc from radius `u` counter-clockwise to radius `v`, and its chord."""
+    return Term({("sector", u, v): 0.5, ("cross", u, v): -0.5}, 2)

@@ -1,0 +1,202 @@
+"""Gives the traced points and circles their names, helped by the names that the question uses."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...cdl import Call
+from ...cdl.vocabulary import POLYGONS, named_things, points_and_circles
+from ...geometry.construct import T
+from ...geometry.figure import Circle, Figure
+from ...geometry.system import Array
+from . import maps
+from .detect import Detection
+from .trace import Tracing
+
+# Costs are negative log-likelihoods, roughly.
+_UNMARKED = T.get("unm", 6.0)  # a name of the question stands for a point that has no letter
+_ABSENT = T.get("abs", 9.0)  # or for none in the picture
+_UNDRAWN = T.get("und", 1.5)  # a segment of the question is not drawn
+_UNASKED = 3.5  # the most that a letter which the question does not use may cost
+_BEAM = 24
+_STAMPED = maps.SUFFIXES.index(maps.STAMPED)
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """What a question names."""
+
+    points: list[str]
+    circles: dict[str, set[str]]  # with the points that it puts on each
+    centres: dict[str, str]
+    segments: set[frozenset[str]]
+
+    @classmethod
+    def of(cls, statements: Sequence[Call]) -> Mentions:
+        points, names = points_and_circles(statements)
+        circles: dict[str, set[str]] = {name: set() for name in names}
+        centres, segments = {}, set()
+        for statement in statements:
+            if statement.name == "IsCentreOfCircle":
+                centres[statement.words[1][0]] = statement.words[0][0]
+            elif statement.name in ("IsDiameterOfCircle", "IsTangentOfCircle"):
+                circles[statement.words[1][0]].update(statement.words[0])
+            for kind, letters in named_things(statement):
+                if kind == "arc":
+                    circles[letters[0]].update(letters[1:])
+                elif kind in ("line", "angle", *POLYGONS):
+                    segments.update(map(frozenset, itertools.pairwise(letters + letters[:1] * (kind in POLYGONS))))
+        return cls(points, circles, centres, segments)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """`guessed` holds the names that were placed without a letter, or not at all."""
+
+    cost: float
+    places: dict[str, int]
+    labels: frozenset[int] = frozenset()
+    guessed: tuple[str, ...] = ()
+
+
+class Namer:
+    def __init__(self, seen: Detection, tracing: Tracing, mentions: Mentions) -> None:
+        self.seen, self.tracing, self.mentions = seen, tracing, mentions
+        stamped = np.exp(seen.suffixes[:, _STAMPED])
+        distance = np.abs(seen.targets[:, None] - tracing.points)
+        # How unlikely each label is to belong to each point.
+        self._ties = (distance / T.get("sig", 6)) ** 1.5 - np.log(np.minimum(seen.label_scores / 0.6, 1))[:, None]
+        self._ties -= T.get("ps", 0.6) * np.log(np.minimum(tracing.scores / 0.6, 1))
+        claims = np.exp(-self._ties)
+        self._lettered = claims.max(0, initial=0)
+        overridden = (claims * stamped[:, None]).max(0, initial=0)
+        self._ties += T.get("ovr", 1.5) * (1 - stamped[:, None]) * overridden
+        self._joined = {(a, b) for line in tracing.lines for a in line for b in line}
+
+    def namings(self) -> list[Naming]:
+        """The best ways to place the question's names, cheapest first."""
+        options = {name: self._options(name) for name in self.mentions.points}
+        beam = [Naming(0.0, {})]
+        for name in sorted(options, key=lambda name: options[name][0][0]):
+            partners = [other for segment in self.mentions.segments if name in segment for other in segment - {name}]
+            grown = []
+            for naming in beam:
+                taken = set(naming.places.values())
+                ends = [naming.places[other] for other in partners if other in naming.places]
+                for cost, point, label in options[name]:
+                    if point not in taken and label not in naming.labels:
+                        undrawn = sum((point, end) not in self._joined for end in ends) if point is not None else 0
+                        grown.append((naming.cost + cost + _UNDRAWN * undrawn, naming, point, label))
+            grown.sort(key=lambda option: option[0])
+            beam = [
+                Naming(
+                    cost,
+                    naming.places if point is None else {**naming.places, name: point},
+                    naming.labels if label is None else naming.labels | {label},
+                    (*naming.guessed, name) if label is None else naming.guessed,
+                )
+                for cost, naming, point, label in grown[:_BEAM]
+                if cost < grown[0][0] + 5
+            ]
+        return _distinct(beam)
+
+    def _reading_costs(self, name: str) -> Array:
+        """How unlikely each label is to spell a name."""
+        suffixes, letter = self.seen.suffixes, self.seen.letters[:, maps.LETTERS.index(name[0])]
+        if name[1:] and name[1:] in maps.SUFFIXES:
+            return np.asarray(-T.get("lw", 0.7) * (letter + suffixes[:, maps.SUFFIXES.index(name[1:])]))
+        return np.asarray(-T.get("lw", 0.7) * (letter + np.logaddexp(suffixes[:, 0], suffixes[:, _STAMPED])) + 4 * bool(name[1:]))
+
+    def _options(self, name: str) -> list[tuple[float, int | None, int | None]]:
+        """Each place for a name: its cost, the point and the label that says so."""
+        costs = self._ties + self._reading_costs(name)[:, None]
+        unmarked = _UNMARKED + 5 * self._lettered - np.log(np.minimum(self.tracing.scores / 0.5, 1))
+        absent = _ABSENT
+        if name in self.mentions.centres.values() and self.tracing.rings:
+            central = np.zeros(len(unmarked), bool)
+            for ring in self.tracing.rings:
+                central |= np.abs(self.tracing.points - ring.centre) < 4 + 0.08 * ring.radius
+            costs, unmarked, absent = costs + 3 * ~central, np.where(central, 2 + 5 * self._lettered, np.inf), 5
+        options: list[tuple[float, int | None, int | None]] = [(absent, None, None)]
+        options += [(float(costs[label, p]), int(p), int(label)) for label, p in zip(*np.nonzero(costs < absent), strict=True)]
+        options += [(float(unmarked[p]), int(p), None) for p in np.flatnonzero(unmarked < absent)]
+        options.sort(key=lambda option: option[0])
+        return [option for option in options if option[0] < options[0][0] + 7 or option[1] is None]
+
+    def figure(self, naming: Naming) -> tuple[Figure, set[str]]:
+        """The figure under one naming, with y pointing up, and the names that were made up for it."""
+        tracing, names = self.tracing, self._other_letters(naming)
+        spare = _spare_names({*names.values(), *self.mentions.points, *self.mentions.circles})
+        lines, made_up = tracing.lines, set()
+        for p in self._junctions(set(names)):
+            names[p] = next(spare)
+            made_up.add(names[p])
+        runs = [tuple(names[p] for p in line if p in names) for line in lines]
+        circles = {}
+        for ring, name in zip(tracing.rings, self._circle_names(names, spare), strict=True):
+            # With y flipped the order reverses, and the arc after a point is the one that came before it.
+            kept = [k for k, p in enumerate(ring.points) if p in names]
+            drawn = [all((ring.drawn * 2)[i : j if j > i else j + len(ring.drawn)]) for i, j in zip(kept[-1:] + kept, kept, strict=False)]
+            on = [names[ring.points[k]] for k in kept]
+            gaps = frozenset(p for p, whole in zip(on, drawn, strict=True) if not whole)
+            circles[name] = Circle(ring.centre.conjugate(), ring.radius, tuple(on[::-1]), gaps)
+        points = {name: complex(tracing.points[p]).conjugate() for p, name in sorted(names.items(), key=lambda i: i[1])}
+        return Figure(points, tuple(run for run in runs if len(run) > 1), circles), made_up
+
+    def _other_letters(self, naming: Naming) -> dict[int, str]:
+        """The naming, completed with the letters that the question does not use."""
+        names, used = {p: name for name, p in naming.places.items()}, set(naming.labels)
+        letters, suffixes = self.seen.letters, self.seen.suffixes
+        costs = self._ties - 0.7 * letters.max(1, initial=-99)[:, None]
+        for _, label, p in sorted((costs[label, p], label, p) for label, p in np.argwhere(costs < _UNASKED).tolist()):
+            suffix = maps.SUFFIXES[suffixes[label].argmax()].replace(maps.STAMPED, "")
+            name = maps.LETTERS[letters[label].argmax()] + suffix
+            if p not in names and label not in used and name not in names.values() and name not in self.mentions.points:
+                names[p] = name
+                used.add(label)
+        return names
+
+    def _junctions(self, named: set[int]) -> list[int]:
+        """The points with no letter that the figure needs: where two strokes meet, and the end of a ray."""
+        strokes = self.tracing.lines + [ring.points for ring in self.tracing.rings]
+        meetings = {p for p in range(len(self.tracing.points)) if sum(p in stroke for stroke in strokes) > 1}
+        kept = named | meetings
+        ends = [p for line in self.tracing.lines if sum(q in kept for q in line) == 1 for p in (line[0], line[-1])]
+        return sorted((meetings | set(ends)) - named)
+
+    def _circle_names(self, names: dict[int, str], spare: Iterator[str]) -> list[str]:
+        """A circle takes the question's name that suits it best, else that of its centre."""
+        rings, mentions, central = self.tracing.rings, self.mentions, []
+        for ring in rings:
+            distance, nearest = min(((abs(self.tracing.points[p] - ring.centre), n) for p, n in names.items()), default=(1e9, ""))
+            central.append(nearest if distance < 4 + 0.1 * ring.radius else "")
+        suits = [
+            (5 * (central[i] == mentions.centres.get(name, name)) + len(on & {names.get(p) for p in ring.points}), -i, name)
+            for name, on in mentions.circles.items()
+            for i, ring in enumerate(rings)
+        ]
+        chosen: dict[int, str] = {}
+        for _, i, name in sorted(suits, reverse=True):
+            if -i not in chosen and name not in chosen.values():
+                chosen[-i] = name
+        for i, name in enumerate(central):
+            if i not in chosen:
+                chosen[i] = name if name and name not in (*chosen.values(), *mentions.circles) else next(spare)
+        return [chosen[i] for i in range(len(rings))]
+
+
+def _distinct(namings: list[Naming]) -> list[Naming]:
+    """Two labels can put the same name on the same point; keep the cheaper."""
+    unique: dict[tuple[tuple[str, int], ...], Naming] = {}
+    for naming in namings:
+        unique.setdefault(tuple(naming.places.items()), naming)
+    return list(unique.values())
+
+
+def _spare_names(taken: set[str]) -> Iterator[str]:
+    names = (letter + str(number or "") for number in itertools.count() for letter in maps.LETTERS[::-1])
+    return (name for name in names if name not in taken)

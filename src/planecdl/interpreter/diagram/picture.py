@@ -1,0 +1,127 @@
+"""From a picture file to dark ink on white paper, cropped to what is drawn."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
+
+from ...errors import InputError
+from ...geometry.system import Array
+from .maps import GRID
+
+Source = str | os.PathLike[str] | bytes | Image.Image
+
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+MAX_PIXELS = 64_000_000
+_WORKING_SIDE = 1200  # a longer side is shrunk, once the margins are gone
+_LONGEST = 640  # the longest side that the network is shown
+_BORDER = 6
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`name` is for messages."""
+
+    image: Image.Image
+    name: str
+
+    @property
+    def side(self) -> float:
+        """The side of a square of the same area, in pixels. A very thin picture counts as a little wider."""
+        return max(math.sqrt(self.image.width * self.image.height), 0.5 * max(self.image.size))
+
+    def pixels(self, side: float) -> Array:
+        """The picture at a given `side`, padded to the network's grid."""
+        zoom = min(side / self.side, _LONGEST / max(self.image.size))
+        size = (max(1, round(self.image.width * zoom)), max(1, round(self.image.height * zoom)))
+        padded = [max(2, math.ceil((length + 2 * _BORDER) / GRID)) * GRID for length in size]
+        page = Image.new("RGB", (padded[0], padded[1]), "white")
+        page.paste(self.image.resize(size, Image.Resampling.BICUBIC), ((padded[0] - size[0]) // 2, (padded[1] - size[1]) // 2))
+        return np.asarray(page)
+
+
+def load_picture(source: Source) -> Picture:
+    name = "the picture" if isinstance(source, bytes | Image.Image) else os.fspath(source)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = _decode(source, name)
+    except UnidentifiedImageError:
+        raise InputError(f"{name}: not a picture; use PNG, JPEG or WebP") from None
+    except Image.DecompressionBombError:
+        raise _too_large(name) from None
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError) as error:  # Pillow's decoders raise all of these
+        raise InputError(f"{name}: {getattr(error, 'strerror', None) or f'the picture is broken ({error})'}") from None
+    return Picture(_isolate_ink(image, name), name)
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name}: larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+def _decode(source: Source, name: str) -> Image.Image:
+    if isinstance(source, Image.Image):
+        return _flatten(source, name)
+    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
+        if image.width * image.height > MAX_PIXELS:
+            raise _too_large(name)
+        image.draft("RGB", (_WORKING_SIDE, _WORKING_SIDE))
+        return _flatten(image, name)
+
+
+def _flatten(image: Image.Image, name: str) -> Image.Image:
+    """Upright, opaque and RGB."""
+    if image.mode.startswith("I;16"):
+        image = image.point(lambda value: value / 257).convert("L")
+    image.load()
+    if (factor := max(image.size) // (2 * _WORKING_SIDE)) and image.mode not in ("1", "P"):
+        image = image.reduce(factor + 1)
+    image = ImageOps.exif_transpose(image)
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    image = image.convert("RGBA")
+    alpha = image.getchannel("A")
+    counts = image.convert("L").histogram(alpha)
+    # Light strokes with nothing dark among them were drawn for a dark page.
+    light = not sum(counts[:160]) and sum(counts) < image.width * image.height / 2
+    page = Image.new("RGB", image.size, "black" if light else "white")
+    page.paste(image, mask=alpha)
+    return page
+
+
+def _isolate_ink(image: Image.Image, name: str) -> Image.Image:
+    """Make the paper white, whatever its colour, and cut away the margins."""
+    for _ in range(2):  # a page may lie on a background of another colour
+        paper = _paper(image)
+        if max(paper) < 100:
+            image, paper = ImageOps.invert(image), [255 - level for level in paper]
+        if min(paper) < 245:
+            image = image.point([min(255, value * 255 // max(level, 1)) for level in paper for value in range(256)])
+        red, green, blue = image.split()
+        darkest = ImageChops.darker(ImageChops.darker(red, green), blue)
+        deepest = darkest.getextrema()[0]
+        assert isinstance(deepest, int)
+        if deepest > 235:
+            raise InputError(f"{name}: the picture is blank")
+        threshold = 255 - (255 - deepest) // 4
+        image = image.crop(darkest.point([255] * threshold + [0] * (256 - threshold)).getbbox())
+        if deepest > 90:  # faint ink
+            image = image.point([max(0, (value - deepest) * 255 // (255 - deepest)) for value in range(256)] * 3)
+        if min(_paper(image)) > 235:
+            break
+    image.thumbnail((_WORKING_SIDE, _WORKING_SIDE))
+    return image
+
+
+def _paper(image: Image.Image) -> list[int]:
+    """The usual colour along the picture's edges."""
+    small = np.asarray(image.resize((40, 40), Image.Resampling.NEAREST))
+    edges = np.concatenate([small[:3], small[-3:], small[:, :3].swapaxes(0, 1), small[:, -3:].swapaxes(0, 1)])
+    return [int(level) for level in np.sort(edges.reshape(-1, 3), axis=0)[edges.size // 6]]

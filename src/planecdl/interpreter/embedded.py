@@ -1,0 +1,60 @@
+"""The embedded interpreter: a small network reads the diagram, and a grammar reads the question."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..cdl import Call, Problem, call
+from ..errors import InputError
+from ..geometry.construct import T
+from .agreement import oriented, shown
+from .protocol import Interpretation
+from .question import Question, read_question
+
+if TYPE_CHECKING:
+    from .diagram.picture import Source
+    from .diagram.reader import DiagramReader
+
+MAX_READINGS = 81
+
+
+class EmbeddedInterpreter:
+    name = "embedded"
+
+    def __init__(self, model: Path | None = None) -> None:
+        self._model = model
+
+    @cached_property
+    def _reader(self) -> DiagramReader:
+        from .diagram.reader import DiagramReader  # ONNX Runtime and Pillow load only where there is a picture
+
+        return DiagramReader(self._model)
+
+    def interpret(self, image: Source | None, question: str) -> Interpretation:
+        asked = read_question(question)
+        candidates = iter([_problems(asked, (), (), {})]) if image is None else self._read(image, asked)
+        return Interpretation(candidates, asked.unread, asked.blocking)
+
+    def _read(self, image: Source, asked: Question) -> Iterator[list[Problem]]:
+        tried: list[list[Problem]] = []
+        for views in self._reader.read(image, asked.statements):
+            group = [p for view in views for p in _problems(asked, view.construction, view.facts, view.points)]
+            if group not in tried:
+                tried.append(group)
+                yield group
+
+
+def _problems(
+    asked: Question, construction: Sequence[Call], marked: Sequence[Call], at: Mapping[str, complex]
+) -> list[Problem]:
+    """One problem for each way to settle what the question leaves open."""
+    choices = [[oriented(reading, at) for reading in shown(readings, at)] for readings in asked.facts]
+    if math.prod(map(len, choices)) > MAX_READINGS:
+        raise InputError(f"the question can be read in more than {MAX_READINGS} ways: say which sides and angles are meant")
+    goal = asked.goal and oriented(asked.goal, at)
+    return [Problem(tuple(construction), tuple(marked), facts, goal) for facts in itertools.product(*choices)]

@@ -1,0 +1,49 @@
+"""What every solver takes and returns."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from ..cdl import Problem
+
+Status = Literal[
+    "solved", "relaxed", "unchecked", "underdetermined", "ambiguous", "inconsistent", "unsupported", "timeout", "error"
+]
+ANSWERED: tuple[Status, ...] = ("solved", "relaxed", "unchecked")
+
+
+@dataclass(frozen=True)
+class Task:
+    """The CDL to solve by `deadline`, a value of `time.perf_counter()`. Only a language model reads the words."""
+
+    problem: Problem
+    deadline: float = math.inf
+    question: str = ""
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`answer` is the value as text; for an `Equal` or `Relation` goal it is `true` or `false`."""
+
+    status: Status
+    answer: str | None = None
+    latex: str | None = None
+    value: float | None = None
+    choice: int | None = None
+    candidates: tuple[float, ...] = ()
+    givens: tuple[str, ...] = ()
+    message: str | None = None
+    reasoning: str | None = None
+
+
+class Solver(Protocol):
+    name: str
+
+    def solve(self, task: Task) -> Solution:
+        """Never raises for a fault of the problem or of a server: the status and the message say what it was."""
+
+    def explain(self, task: Task, solution: Solution) -> Solution:
+        """Finish the solution that the pipeline settled on, with what is too slow to do for every reading."""

@@ -1,0 +1,1 @@
+"""Training the models that planecdl runs. Needs the `train` extra."""

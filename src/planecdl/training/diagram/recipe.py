@@ -1,0 +1,42 @@
+"""The settings of a recipe whose `task` is `reader`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from ...interpreter.diagram.maps import GRID
+
+FontList = Annotated[list[str], Field(min_length=1)]
+
+
+class Fonts(BaseModel):
+    """Font files by name, found among the system's fonts. `default` comes with Pillow."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    serif_italic: FontList = ["default"]
+    sans_italic: FontList = ["default"]
+    sans: FontList = ["default"]
+    other: FontList = ["default"]
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    task: Literal["reader"]
+    data: Path | None = None
+    output: Path = Path("runs/reader")
+    steps: PositiveInt
+    batch_size: PositiveInt = 16
+    crop: Annotated[int, Field(ge=2 * GRID, multiple_of=GRID)] = 128
+    learning_rate: PositiveFloat = 0.004
+    weight_decay: Annotated[float, Field(ge=0)] = 0.05
+    bfloat16: bool = True
+    seed: NonNegativeInt = 0
+    threads: PositiveInt = 1
+    workers: NonNegativeInt = 1
+    checkpoint_every: PositiveInt = 500
+    fonts: Fonts = Fonts()

@@ -1,0 +1,99 @@
+"""The geometry of one training picture: a figure placed on a page, with its strokes and its true points."""
+
+from __future__ import annotations
+
+import cmath
+import math
+import random
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from ...geometry.figure import Figure
+
+Segment = tuple[complex, complex]
+Sweep = tuple[complex, float, float, float]
+
+
+@dataclass
+class Scene:
+    """Everything is in pixels, with y pointing down."""
+
+    size: complex
+    named: dict[str, complex]
+    segments: list[Segment]
+    sweeps: list[Sweep]
+    tips: list[Segment] = field(default_factory=list)  # line ends that run past a point, with their direction
+    unnamed: list[complex] = field(default_factory=list)
+
+    @property
+    def points(self) -> list[complex]:
+        return [*self.named.values(), *self.unnamed]
+
+    def rays(self, point: complex) -> list[complex]:
+        """The unit directions in which straight strokes leave a point."""
+        found = []
+        for a, b in self.segments:
+            if abs(point - a) + abs(point - b) < abs(a - b) + 0.02:
+                found += [(end - point) / abs(end - point) for end in (a, b) if abs(end - point) > 3]
+        return found
+
+    def add_point(self, z: complex, gap: float) -> None:
+        if all(abs(z - other) > gap for other in self.points):
+            self.unnamed.append(z)
+
+
+def arrange(figure: Figure, side: float, margin: float, rng: random.Random) -> Scene:
+    """Turn a figure as a book would, scale it to about `side` squared, and vary which strokes it has."""
+    turn = cmath.rect(1, rng.uniform(0, math.tau))
+    if figure.lines and rng.random() < 0.85:
+        spans = [figure.points[line[-1]] - figure.points[line[0]] for line in figure.lines]
+        (span,) = rng.choices(spans, [abs(s) ** 2 + 1e-9 for s in spans])
+        turn = cmath.rect(rng.choice([1, -1]), rng.choice([0, 0, 0, 0, math.pi / 2]) - cmath.phase(span))
+    low, high = (figure := figure.moved(turn)).bounds()
+    box = high - low
+    scale = side / max(math.sqrt(box.real * box.imag), 0.55 * max(box.real, box.imag))
+    reach = side * rng.uniform(0.08, 0.25) * (rng.random() < 0.25)
+    border = (margin + reach) * (1 + 1j)
+    figure = figure.moved(scale, border - low * scale)
+    segments = [(figure.points[line[0]], figure.points[line[-1]]) for line in figure.lines]
+    scene = Scene(box * scale + 2 * border, dict(figure.points), [], figure.sweeps())
+    if len(scene.named) > 3 and rng.random() < 0.12:
+        a, b = rng.sample(list(scene.named), 2)
+        if not any(a in line and b in line for line in figure.lines):
+            segments.append((scene.named[a], scene.named[b]))
+    share = rng.choice([0.2, 0.5, 1.0])
+    for a, b in segments:
+        ends, way = [a, b], (b - a) / (abs(b - a) + 1e-9)
+        for i, outward in enumerate((-way, way)):
+            if reach and rng.random() < share:
+                ends[i] += outward * reach * rng.uniform(0.5, 1)
+                scene.tips.append((ends[i], outward))
+        scene.segments.append((ends[0], ends[1]))
+    for z in [tip for tip, _ in scene.tips] + _crossings(scene):
+        scene.add_point(z, side * 0.025)
+    return scene
+
+
+def _crossings(scene: Scene) -> list[complex]:
+    found = []
+    for (a, b), (c, d) in combinations(scene.segments, 2):
+        p, q = (c - a) / (b - a), (d - a) / (b - a)  # with the first segment as the unit interval
+        if p.imag * q.imag < -1e-6 and 0 < (t := p.real + (q - p).real * p.imag / (p - q).imag) < 1:
+            found.append(a + t * (b - a))
+    for sweep in scene.sweeps:
+        for a, b in scene.segments:
+            centre, radius = (sweep[0] - a) / (b - a), sweep[1] / abs(b - a)
+            if abs(centre.imag) < 0.98 * radius:
+                half = math.sqrt(radius**2 - centre.imag**2)
+                hits = [a + t * (b - a) for t in (centre.real - half, centre.real + half) if 0 < t < 1]
+                found += [z for z in hits if _covers(sweep, z)]
+    for one, other in combinations(scene.sweeps, 2):
+        between = other[0] - one[0]
+        if abs(between) > 1 and abs(cos := (one[1] ** 2 + abs(between) ** 2 - other[1] ** 2) / (2 * one[1] * abs(between))) < 0.98:
+            hits = [one[0] + cmath.rect(one[1], cmath.phase(between) + k * math.acos(cos)) for k in (1, -1)]
+            found += [z for z in hits if _covers(one, z) and _covers(other, z)]
+    return found
+
+
+def _covers(sweep: Sweep, z: complex) -> bool:
+    return (cmath.phase(z - sweep[0]) - sweep[2]) % math.tau <= sweep[3]
