@@ -2,7 +2,7 @@
 #     planecdl train configs/reader.yaml --data FORMALGEO7K_FOLDER
 task: reader
 output: runs/reader
-steps: 30000
+steps: 24000
 batch_size: 16
 crop: 128
 learning_rate: 0.004

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import InputError
 
-ENCODING = "utf-8-sig"
-MAX_TEXT = 1_000_000
+MAX_BYTES = 1_000_000
 
 
 @contextmanager
@@ -22,8 +22,12 @@ def blame(path: Path | str) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    with blame(path), path.open(encoding=ENCODING) as file:
-        text = file.read(MAX_TEXT + 1)
-    if len(text) > MAX_TEXT:
-        raise InputError(f"{path}: longer than the limit of {MAX_TEXT:,} characters")
-    return text
+    with blame(path), path.open("rb") as file:
+        return read_stream(file, str(path))
+
+
+def read_stream(file: BinaryIO, name: str = "standard input") -> str:
+    with blame(name):
+        if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise InputError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes")
+        return data.decode("utf-8-sig")

@@ -10,8 +10,8 @@ from ..geometry.constraints import Constraints
 from ..geometry.layout import Layout
 
 
-def decimal(value: float) -> str:
-    return np.format_float_positional(value, precision=7, unique=False, fractional=False, trim="-")
+def decimal(value: float, digits: int = 7) -> str:
+    return np.format_float_positional(value, precision=digits, unique=False, fractional=False, trim="-")
 
 
 def evaluate(text: str) -> float | None:

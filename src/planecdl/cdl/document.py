@@ -56,11 +56,16 @@ def parse_json(text: str) -> dict[str, Any]:
     return record
 
 
+def is_formalgeo(record: Mapping[str, Any]) -> bool:
+    """Whether a JSON object holds CDL section by section."""
+    return any(key in record for key in ("construction_cdl", "text_cdl", "goal_cdl", "construction", "goal"))
+
+
 def problem_from_dict(record: Mapping[str, Any]) -> Problem:
     """Read a FormalGeo problem, or the `cdl` of a result. An answer in it is left behind."""
     written = []
     for section in ("construction", "image", "text", "goal"):
-        key = section if section in record else f"{section}_cdl"
+        key = f"{section}_cdl" if any(name.endswith("_cdl") for name in record) else section
         value = record.get(key) or []
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             if not isinstance(item, str):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from enum import Enum
 from itertools import combinations, pairwise
 
 from ..cdl import VOCABULARY, Call, Name, Node, Number, Points, Symbol
@@ -20,15 +21,19 @@ DEGREE = math.pi / 180
 UNKNOWN_SIZE = 10.0  # unknowns are searched in tens, to match coordinates of about 1
 
 
+class Reading(Enum):
+    """How much the direction in which things are named is taken to say."""
+
+    DIRECTED = "angles and faces run counter-clockwise, and parallel lines point the same way"
+    FACES = "only faces run counter-clockwise"
+    UNDIRECTED = "nothing but arcs has a direction"
+
+
 class Constraints:
-    """What a figure must satisfy: terms that are zero, terms that are positive, and linear facts.
+    """What a figure must satisfy: terms that are zero, terms that are positive, and linear facts."""
 
-    With `directed`, names follow FormalGeo's conventions: angles and polygons run counter-clockwise, and parallel
-    lines point the same way. Without it, the direction in which a fact names them says nothing.
-    """
-
-    def __init__(self, layout: Layout, directed: bool) -> None:
-        self.layout, self.directed = layout, directed
+    def __init__(self, layout: Layout, directed: bool, faces: bool = True) -> None:
+        self.layout, self.directed, self._faces = layout, directed, faces
         self.zeros: list[Term] = []
         self.positives: list[Term] = []
         self.non_negatives: list[Term] = []
@@ -236,8 +241,10 @@ class Constraints:
             if len(edge) == 3:
                 self.on_circle(*edge)
         if any(len(edge) == 3 for edge in edges):
-            if closed and len(edges) > 2:
+            if closed and len(edges) > 2 and self._faces:
                 self._curved_face(edges, path)
+        elif not self._faces:
+            self.polygon(*path[:-1] if closed else ())
         elif len(corners := self.layout.true_corners(tuple(path[:-1] if closed else path))) > 2:
             for i in range(len(corners) if closed else 0):
                 if self.layout.must_be_convex(corners[i - 2], corners[i - 1], corners[i]):

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..cdl import Call, Problem, Symbol
 from ..cdl.syntax import walk
-from .constraints import Constraints
+from .constraints import Constraints, Reading
 from .figure import Figure, figure_of
 from .layout import Layout
 from .system import SIZE, Array, Space, System
@@ -40,9 +40,9 @@ class Effort:
 class Construction:
     """The search for one set of constraints. Figures are rows of variables: see `Space`."""
 
-    def __init__(self, problem: Problem, directed: bool, deadline: float = math.inf) -> None:
-        self.problem, self.deadline = problem, deadline
-        self.constraints = constraints = Constraints(Layout(problem), directed)
+    def __init__(self, problem: Problem, reading: Reading, deadline: float = math.inf) -> None:
+        self.problem, self.reading, self.deadline = problem, reading, deadline
+        self.constraints = constraints = Constraints(Layout(problem), reading is Reading.DIRECTED, reading is not Reading.UNDIRECTED)
         for statement in problem.construction:
             constraints.add(statement)
         outline = len(constraints.zeros)

@@ -6,10 +6,14 @@ import cmath
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
 
 from ..cdl import Points, Problem
 from ..cdl.vocabulary import POLYGONS, named_things
 from .layout import Layout
+from .system import Array
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,21 @@ class Figure:
             outline += [centre + radius * 1j**k for k in range(4) if (k * math.pi / 2 - start) % math.tau <= extent]
         xs, ys = [z.real for z in outline] or [0], [z.imag for z in outline] or [0]
         return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+    def openness(self) -> float:
+        """How easy the figure is to read: the least gap between a point and any point or line that it is not on."""
+        low, high = self.bounds()
+        gaps = [abs(a - b) for a, b in combinations(self.points.values(), 2)]
+        for a, b in ((self.points[line[0]], self.points[line[-1]]) for line in self.lines):
+            placed = [(z - a) / (b - a) for z in self.points.values()] if a != b else []
+            gaps += [2 * abs(w.imag * (b - a)) for w in placed if 0 < w.real < 1 and abs(w.imag) > 1e-6]
+        return min(gaps, default=0) / (abs(high - low) or 1)
+
+
+def arc_path(centre: complex, radius: float, start: float, extent: float) -> Array:
+    """Points along an arc, close enough together to look smooth where the units are pixels."""
+    steps = max(6, int(abs(extent) * math.sqrt(min(radius, 1e4)) * 1.2))
+    return np.asarray(centre + radius * np.exp(1j * np.linspace(start, start + extent, steps)))
 
 
 def figure_of(problem: Problem, layout: Layout, at: Mapping[str, complex]) -> Figure:

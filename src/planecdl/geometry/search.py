@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..cdl import Problem
+from .constraints import Reading
 from .construct import Construction, Effort, T
 from .system import Array, System
 
@@ -44,26 +46,28 @@ class Fits:
         with np.errstate(all="ignore"):
             return self.construction.settle(self.x[index] + steps, _NUDGE, 0)
 
+    def preferred(self, x: Array) -> Array:
+        """Of some figures, those with their points apart, and reflex corners only where the givens force them."""
+        x = x[apart] if (apart := self.construction.distinct(x)).any() else x
+        reflex = np.zeros(len(x), int)
+        for polygon in self.construction.constraints.polygons:
+            turns = self.construction.turns(x, polygon)
+            reflex += (turns * turns.sum(1, keepdims=True) < -1e-6).any(1)
+        return np.asarray(x[reflex == reflex.min()])
 
-def find_figures(problem: Problem, deadline: float = math.inf, thorough: bool = True) -> Fits | None:
-    """Figures that fit by FormalGeo's conventions or, failing that, with the facts named in either direction."""
+
+def find_figures(
+    problem: Problem, deadline: float = math.inf, thorough: bool = True, readings: Sequence[Reading] = ()
+) -> Fits | None:
+    """Figures that fit by FormalGeo's conventions or, failing that, with things named in either direction."""
     rng = np.random.default_rng(T.get("seed", 0))
-    for directed in (True, False):
-        construction = Construction(problem, directed, deadline)
+    # Without a face, nothing says which way round the figure is drawn, so directions cannot be meant.
+    drawn = any(statement.name == "Shape" for statement in problem.construction)
+    for reading in readings or (list(Reading)[:T.get("tiers", 3)] if drawn else [Reading.FACES]):
+        construction = Construction(problem, reading, deadline)
         x = construction.search(QUICK, rng)
-        apart = construction.distinct(x)
-        if thorough and apart.sum() < _TRUSTED:
-            x = np.concatenate([x, construction.search(THOROUGH, rng)])
-            apart = construction.distinct(x)
+        if thorough and construction.distinct(x).sum() < _TRUSTED:
+            T.setdefault("log", []).append((reading.name, len(x), len(x := np.concatenate([x, construction.search(THOROUGH, rng)]))))
         if len(x):
-            return Fits(construction, _most_convex(construction, x[apart] if apart.any() else x))
+            return Fits(construction, Fits(construction, x).preferred(x))
     return None
-
-
-def _most_convex(construction: Construction, x: Array) -> Array:
-    """A corner is reflex only where the givens make it so."""
-    reflex = np.zeros(len(x), int)
-    for polygon in construction.constraints.polygons:
-        turns = construction.turns(x, polygon)
-        reflex += (turns * turns.sum(1, keepdims=True) < -1e-6).any(1)
-    return np.asarray(x[reflex == reflex.min()])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,3 +59,10 @@ def _problems(
         raise InputError(f"the question can be read in more than {MAX_READINGS} ways: say which sides and angles are meant")
     goal = asked.goal and oriented(asked.goal, at)
     return [Problem(tuple(construction), tuple(marked), facts, goal) for facts in itertools.product(*choices)]
+
+
+def add_question(problem: Problem, question: str) -> Interpretation:
+    """CDL that has no goal, completed with what a question states and asks."""
+    asked = read_question(question)
+    group = [replace(p, text=problem.text + p.text) for p in _problems(asked, problem.construction, problem.image, {})]
+    return Interpretation([group], asked.unread, asked.blocking)

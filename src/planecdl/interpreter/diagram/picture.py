@@ -47,10 +47,19 @@ class Picture:
 
 
 def load_picture(source: Source) -> Picture:
-    name = "the picture" if isinstance(source, bytes | Image.Image) else os.fspath(source)
+    return Picture(_isolate_ink(open_picture(source), _name(source)), _name(source))
+
+
+def _name(source: Source) -> str:
+    return "the picture" if isinstance(source, bytes | Image.Image) else os.fspath(source)
+
+
+def open_picture(source: Source) -> Image.Image:
+    """The picture upright, opaque and in RGB. A very large one is shrunk."""
+    name = _name(source)
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = _decode(source, name)
+            return _decode(source, name)
     except UnidentifiedImageError:
         raise InputError(f"{name}: not a picture; use PNG, JPEG or WebP") from None
     except Image.DecompressionBombError:
@@ -59,7 +68,6 @@ def load_picture(source: Source) -> Picture:
         raise
     except (OSError, SyntaxError, ValueError, EOFError) as error:  # Pillow's decoders raise all of these
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or f'the picture is broken ({error})'}") from None
-    return Picture(_isolate_ink(image, name), name)
 
 
 def _too_large(name: str) -> InputError:
@@ -68,16 +76,15 @@ def _too_large(name: str) -> InputError:
 
 def _decode(source: Source, name: str) -> Image.Image:
     if isinstance(source, Image.Image):
-        return _flatten(source, name)
+        return _flatten(source)
     with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
         if image.width * image.height > MAX_PIXELS:
             raise _too_large(name)
         image.draft("RGB", (_WORKING_SIDE, _WORKING_SIDE))
-        return _flatten(image, name)
+        return _flatten(image)
 
 
-def _flatten(image: Image.Image, name: str) -> Image.Image:
-    """Upright, opaque and RGB."""
+def _flatten(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I;16"):
         image = image.point(lambda value: value / 257).convert("L")
     image.load()

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from ...geometry.figure import arc_path
 from ...geometry.system import Array
 
 Colour = tuple[int, int, int]
@@ -19,11 +20,6 @@ _SHIFT = 4  # OpenCV takes positions in sixteenths of a pixel
 def _fixed(path: Sequence[complex] | Array) -> Array:
     # OpenCV puts a pixel's centre at whole numbers; we put its corner there.
     return np.rint((np.asarray(path, complex).view(float).reshape(-1, 2) - 0.5) * 2**_SHIFT).astype(np.int32)
-
-
-def arc_path(centre: complex, radius: float, start: float, extent: float) -> Array:
-    steps = max(6, int(abs(extent) * math.sqrt(radius) * 1.2))
-    return np.asarray(centre + radius * np.exp(1j * np.linspace(start, start + extent, steps)))
 
 
 @lru_cache(maxsize=2048)

@@ -11,6 +11,7 @@ from ...cdl import parse_problem
 from ...errors import InputError
 from ...files import read_text
 from ...formalgeo import problem_path
+from ...geometry.constraints import Reading
 from ...geometry.construct import Construction, Effort
 from ...geometry.figure import Figure
 
@@ -24,7 +25,7 @@ def construct_figures(folder: Path, ids: list[int]) -> list[Figure]:
     for problem_id in ids:
         text = read_text(problem_path(folder, problem_id))
         try:
-            construction = Construction(parse_problem(text), directed=True)
+            construction = Construction(parse_problem(text), Reading.DIRECTED)
         except InputError:
             continue  # a few of the data set's problems are malformed
         found = [construction.figure(x) for x in construction.search(_EFFORT, np.random.default_rng(0))]

@@ -9,12 +9,13 @@ from itertools import combinations
 
 import numpy as np
 
-from .canvas import Canvas, arc_path, glyphs
+from ...geometry.figure import arc_path
+from .canvas import Canvas, glyphs
 from .scene import Scene
 from .styles import TINTS, Style
 
 _LENGTHS = ["{}", "{}", "{}", "{}.5", "{} cm", "{} m", "{} in.", "{} ft", "x", "y", "z", "a", "b", "h", "{}x + 3"]
-_LENGTHS += ["2y - {}", "x + {}", "l", "m", "n", "r"]
+_LENGTHS += ["2y - {}", "x + {}", "x", "x", "r", "c", "d"]
 _ANGLES = ["{}°", "{}°", "{}0°", "x°", "y°", "1", "2", "1", "2", "3", "4", "({}x - 5)°", "α", "β"]
 
 
@@ -45,25 +46,28 @@ def shade(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> Non
 def annotate(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> None:
     """Angle marks, ticks, arrows and values."""
     unit, thin = style.letter * rng.uniform(0.4, 0.65), max(1.5, style.width * 0.7)
-    corners = [(z, u, v) for z in scene.points for u, v in combinations(scene.rays(z), 2) if (u / v).real > -0.95]
+    corners = [(z, u, v) for z in scene.points for u, v in combinations(scene.rays(z), 2) if (u / v).real > -0.97]
     square = [(z, u, v) for z, u, v in corners if abs((u / v).real) < 0.05]
     for z, u, v in rng.sample(square, min(len(square), rng.randint(0, 1 + style.values // 2))):
         canvas.stroke([z + unit * u, z + unit * (u + v), z + unit * v], style.mark, thin)
     for _ in range(rng.randint(0, style.values)):
-        if corners and rng.random() < 0.45:
+        if corners and rng.random() < (0.7 if style.scan < 1 else 0.45):
             _mark_angle(canvas, style, *rng.choice(corners), rng)
         elif scene.segments and rng.random() < 0.9:
             _mark_segment(canvas, style, *rng.choice(scene.segments), rng)
         else:
             _write(canvas, style, _ANGLES + _LENGTHS, [_anywhere(scene, rng) for _ in range(3)], rng)
-    if rng.random() < 0.04:
+    for tip, way in scene.tips:
+        if rng.random() < 0.2:
+            _write(canvas, style, list("ablmnxyc"), [tip + style.letter * 0.55 * way * k for k in (1, 1j, -1j)], rng)
+    if rng.random() < 0.05:
         _scribble(canvas, scene, style, rng)
 
 
 def _mark_angle(canvas: Canvas, style: Style, z: complex, u: complex, v: complex, rng: random.Random) -> None:
     start, extent = cmath.phase(u), cmath.phase(v / u)
     if rng.random() < (0.75 if style.scan < 1 else 0.3):
-        radius = style.letter * rng.uniform(0.45, 1.1)
+        radius = style.letter * rng.uniform(0.4, 1.4)
         for k in range(rng.choice([1, 1, 1, 2, 3])):
             canvas.stroke(arc_path(z, radius + k * style.letter / 6, start, extent), style.mark, style.width * 0.7)
     inside = cmath.rect(style.letter, start + extent / 2)

@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ...geometry.figure import Figure
+from ...geometry.figure import Figure, arc_path
 from ...geometry.system import Array
 from ...interpreter.diagram.maps import LETTERS, STAMPED
 from . import marks
-from .canvas import Canvas, arc_path, glyphs
+from .canvas import Canvas, glyphs
 from .recipe import Fonts
 from .scene import Scene, arrange
 from .styles import BLACK, Style, choose_style
@@ -56,33 +56,41 @@ def render(figure: Figure, fonts: Fonts, rng: random.Random) -> Drawing:
 
 
 def _draw_figure(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> None:
-    dashed, overdrawn = rng.choice([0, 0, 0, 0, 0.3]), rng.choice([0, 0, 0, 0.2])
+    dashed, overdrawn = rng.choice([0, 0, 0, 0.3]), rng.choice([0, 0, 0, 0.2])
+    unsteady = rng.choice([0, 0.5, 1.2 if style.scan < 1 else 0.7])
     for path in [*scene.segments, *(arc_path(*sweep) for sweep in scene.sweeps)]:
         if rng.random() < dashed * (1 if len(path) == 2 else 0.3):
             canvas.stroke(path, style.mark, style.width * 0.85, dash=style.letter * rng.uniform(0.35, 0.7))
         elif len(path) == 2 and rng.random() < overdrawn:  # added later, with a paint program
-            slip = [z + complex(rng.gauss(0, 1), rng.gauss(0, 1)) for z in path]
-            canvas.stroke(slip, BLACK, style.width * rng.uniform(1, 2.6 if style.scan < 1 else 1.4))
+            width = style.width * rng.uniform(1, 2.6 if style.scan < 1 else 1.4)
+            canvas.stroke([z + _slip(1.3, rng) for z in path], BLACK, width)
         else:
-            canvas.stroke(path, style.line, style.width)
+            canvas.stroke(np.asarray(path) + _slip(unsteady, rng), style.line, style.width)
     loose = [(z, -rays[0]) for z in scene.named.values() if len(rays := scene.rays(z)) == 1]
     loose = [(z, way) for z, way in loose if all(abs(abs(z - s[0]) - s[1]) > 2 and abs(z - s[0]) > 2 for s in scene.sweeps)]
     if rng.random() < (0.06 if style.scan < 1 else 0.75):
         for tip, way in scene.tips + loose:
             canvas.arrowhead(tip + way, way, style.letter * rng.uniform(0.55, 0.7), style.line)
     for a, b in scene.segments:  # a letter beside a line can name a point that nothing else marks
-        if rng.random() < 0.02 and min(abs((z := a + (b - a) * rng.uniform(0.1, 0.9)) - p) for p in scene.points) > 30:
+        if rng.random() < 0.012 and min(abs((z := a + (b - a) * rng.uniform(0.1, 0.9)) - p) for p in scene.points) > 30:
             scene.named[f"on {len(scene.named)}"] = z
     size, colour = style.width * 0.5 + rng.uniform(1.5, 4), rng.choice([style.line, style.line, BLACK])
+    hollow = rng.random() < 0.06
     for z in scene.named.values():
         on_circle = any(abs(abs(z - sweep[0]) - sweep[1]) < 1 for sweep in scene.sweeps)
         centre = any(abs(z - sweep[0]) < 1 for sweep in scene.sweeps)
         if rng.random() < style.dots or (centre and rng.random() < 0.7) or not (scene.rays(z) or on_circle):
-            canvas.dot(z, size, colour)
+            canvas.dot(z, size + 2 * hollow, colour)
+            if hollow:
+                canvas.dot(z, size - 1, style.paper)
     for sweep in scene.sweeps:
         if rng.random() < 0.6 and sweep[3] > 3 and all(abs(sweep[0] - z) > 12 for z in scene.points):
             scene.named[f"centre {len(scene.named)}"] = sweep[0]
             canvas.dot(sweep[0], size, colour)
+
+
+def _slip(size: float, rng: random.Random) -> complex:
+    return complex(rng.gauss(0, size), rng.gauss(0, size))
 
 
 def _choose_names(scene: Scene, style: Style, rng: random.Random) -> dict[complex, str]:
@@ -94,7 +102,7 @@ def _choose_names(scene: Scene, style: Style, rng: random.Random) -> dict[comple
 
 
 def _letter(canvas: Canvas, scene: Scene, style: Style, names: dict[complex, str], rng: random.Random) -> list[Label]:
-    labels, suffixed, spread = [], rng.choice([0] * 9 + [0.4]), rng.uniform(0.1, 0.38)
+    labels, suffixed, spread = [], rng.choice([0] * 9 + [0.4]), rng.uniform(0.1, 0.45)
     for z, letter in names.items():
         if len(scene.rays(z)) > 2 and rng.random() < 0.12:
             continue  # crossings often go without a letter
@@ -150,7 +158,7 @@ def _stamp(
     for z, letter in (spots | names).items():
         if rng.random() < share:
             letter = letter if rng.random() < 0.9 else rng.choice(LETTERS)
-            at = z + complex(rng.gauss(0, slip), rng.gauss(0, slip))
+            at = z + _slip(slip if rng.random() < 0.88 else 4.5, rng)  # the tool often missed the point
             mask, to_centre = _hershey(letter, cv2.FONT_HERSHEY_COMPLEX, style.stamp, 1)
             canvas.fill([at + radius * 1.2 * 1j**k for k in range(4)], (255, 0, 0))
             canvas.ink(mask, at + to_centre, (0, 0, 255))

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 import torch
 
-from ...geometry.figure import Figure
+from ...geometry.figure import Figure, arc_path
 from ...geometry.system import Array
 from ...interpreter.diagram import maps
-from .canvas import Canvas, arc_path
+from .canvas import Canvas
 from .recipe import Recipe
 from .render import Drawing, render
 

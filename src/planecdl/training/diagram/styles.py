@@ -12,6 +12,7 @@ BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 _BLUES = [(0, 110, 185), (0, 90, 150), (15, 120, 190), (0, 100, 170)]
 _BRIGHT = [(236, 0, 140), (60, 130, 50), (230, 130, 30), (200, 30, 30), (110, 60, 160), (30, 60, 200), (0, 160, 220)]
 TINTS = [(160, 200, 220), (185, 215, 230), (180, 215, 155), (255, 228, 175), (190, 190, 190), (245, 190, 205)]
+TINTS += [(200, 170, 200), (150, 195, 140)]
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,15 @@ def _stamped(fonts: Fonts, rng: random.Random) -> Style:
         width=rng.choice([2, 2.5, 3, 3, 4]),
         letter_font=font if rng.random() < 0.9 else rng.choice(fonts.other),
         value_font=rng.choice(fonts.sans),
-        line=rng.choice(_BLUES) if rng.random() < 0.85 else rng.choice([*_BRIGHT, BLACK, BLACK]),
+        line=rng.choice(_BLUES) if rng.random() < 0.78 else rng.choice([*_BRIGHT, *_BRIGHT[1:3], (120, 70, 130), BLACK]),
         mark=_BRIGHT[0] if rng.random() < 0.9 else rng.choice(_BRIGHT),
         text=(rng.randint(0, 45),) * 3,
         paper=rng.choice([WHITE] * 6 + [(254, 254, 250), (251, 248, 230)]),
         scan=1,
         zoom=zoom,
-        values=6,
+        values=8,
         dots=rng.choice([0, 0, 0.2, 1]),
-        fills=0.22,
+        fills=0.27,
         stamp=rng.choice([0.5, 0.6, 0.6, 0.7, 0.8, 0.8, 0.8, 0.9, 1.0]) if rng.random() < 0.9 else 0,
     )
 
@@ -78,7 +79,7 @@ def _photocopy(fonts: Fonts, rng: random.Random) -> Style:
         paper=WHITE if rng.random() < 0.9 else (rng.randint(215, 250),) * 3,
         scan=rng.uniform(75, 175) / side,
         zoom=rng.uniform(120, 225) / side,
-        values=rng.choice([0, 0, 0, 2, 4]),
+        values=rng.choice([0, 0, 2, 3, 5]),
         dots=rng.choice([0, 0, 0, 0, 0.15, 1]),
         fills=0.08,
     )

@@ -1,0 +1,151 @@
+"""From a command's inputs to results, printed."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from ..answers.values import decimal
+from ..batch import Work, read_lines, request_from, run_batch
+from ..cdl import parse_problem
+from ..cdl.document import parse_json
+from ..config import Settings
+from ..errors import InputError, quote
+from ..files import read_stream, read_text
+from ..pipeline import Request, shared_pipeline
+from ..result import Result
+
+Item = TypeVar("Item")
+
+EXAMPLE = Path(__file__).parents[1] / "example" / "problem.json"
+_PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".avif", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    source: Path | None
+    question: str | None
+    choices: Sequence[str]
+    example: bool
+
+    def __post_init__(self) -> None:
+        if self.example and self.source:
+            raise InputError("--example takes no input file")
+        if self.batch and (self.question or self.choices):
+            raise InputError("a batch takes its questions and choices from its own lines")
+
+    @property
+    def batch(self) -> Path | None:
+        return self.source if self.source and self.source.suffix.lower() in (".jsonl", ".ndjson") else None
+
+    def request(self) -> Request:
+        """The one problem that the inputs stand for. Options override what a JSON file says."""
+        request = _from_file(EXAMPLE if self.example else self.source, bool(self.question))
+        return replace(request, question=self.question or request.question, choices=self.choices or request.choices)
+
+
+def _from_file(path: Path | None, has_question: bool) -> Request:
+    if path is None:
+        return Request()
+    if path.suffix.lower() in _PICTURES or (has_question and not path.suffix and str(path) != "-"):
+        return Request(image=path)
+    name, text = ("standard input", read_stream(sys.stdin.buffer)) if str(path) == "-" else (path, read_text(path))
+    try:
+        if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
+            return request_from(parse_json(text), path.parent)
+        return Request(cdl=parse_problem(text))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def run(
+    work: Work, inputs: Inputs, settings: Settings, jobs: int | None, as_json: bool, figure: Path | None = None
+) -> int:
+    """Print every result, and return the exit status."""
+    if inputs.batch:
+        if figure:
+            raise InputError("--figure takes one problem; for a batch, use `planecdl draw`")
+        results = run_batch(work, read_lines(inputs.batch), inputs.batch.parent, settings, jobs)
+        return print_batch(results, inputs.batch, as_json)
+    try:
+        result = work(shared_pipeline(settings), inputs.request())
+    except InputError as error:
+        result = Result(status="error", message=str(error))
+    status = print_one(result, as_json)
+    if figure and result.cdl and result.status not in ("error", "inconsistent"):
+        from .drawing import draw_to
+
+        if (drawn := draw_to(result, figure, plain=False, timeout=settings.timeout)).status != "drawn":
+            print(f"no figure: {drawn.message}", file=sys.stderr)
+    return status
+
+
+def print_one(result: Result, as_json: bool) -> int:
+    if as_json:
+        print(_json(result))
+    elif result.status == "error":
+        print(f"error: {result.message}", file=sys.stderr)
+    else:
+        print("\n".join(_lines(result)))
+    return 2 if result.status == "error" else int(not result.answered and result.status not in ("interpreted", "drawn"))
+
+
+def print_batch(results: Iterable[Result], path: Path, as_json: bool) -> int:
+    statuses: Counter[str] = Counter()
+    for result in with_progress(results, lambda: sum(1 for _ in read_lines(path))):
+        statuses[result.status] += 1
+        name = quote(str(statuses.total() if result.id is None else result.id)).strip('"')
+        if as_json:
+            print(_json(result), flush=True)
+        elif result.status == "interpreted":
+            print(f"# {name}", *_lines(result), "", sep="\n", flush=True)
+        else:
+            print(name, result.status, result.answer or result.message, sep="\t", flush=True)
+    print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) or "no problems", file=sys.stderr)
+    return 0
+
+
+def with_progress(items: Iterable[Item], count: Callable[[], int]) -> Iterator[Item]:
+    """The items, with a progress bar on standard error where that is a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True, soft_wrap=True)
+    # Rich would send a redirected standard output to the bar's own stream.
+    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
+        yield from progress.track(items, total=count(), description="")
+
+
+def _json(result: Result) -> str:
+    return json.dumps(result.to_dict())
+
+
+def _lines(result: Result) -> Iterator[str]:
+    """The CDL, then the outcome. What `interpret` prints can be given to `solve`."""
+    if result.status == "drawn":
+        yield str(result.message)
+        return
+    if result.cdl and str(result.cdl):
+        yield str(result.cdl)
+    yield from (f"# Not read: {quote(clause)}" for clause in result.unread)
+    if result.status == "interpreted":
+        return
+    if result.reasoning:
+        yield "\n" + "".join(c for c in result.reasoning if c.isprintable() or c == "\n")
+    if result.answered:
+        about = result.value is not None and result.answer not in ("true", "false", decimal(result.value))
+        extras = [f" ≈ {decimal(result.value or 0)}"] * about + [f" ({result.status})"] * (result.status != "solved")
+        yield f"\nAnswer: {result.answer}{''.join(extras)}"
+        yield from [f"Choice: {chr(65 + result.choice)}"] if result.choice is not None else []
+        yield from [f"Note: {result.message}"] if result.message else []
+    else:
+        yield f"\nNo answer ({result.status}): {result.message}"

@@ -1,0 +1,66 @@
+"""A finished sheet as the bytes of an SVG or PNG file."""
+
+from __future__ import annotations
+
+import io
+from html import escape
+
+from .sheet import INK, LETTER_SIZE, Sheet
+
+_DOT = 3.2
+_OVERSAMPLE = 3
+# Pillow's own font lacks these.
+_SPELT_OUT = str.maketrans({"√": " sqrt ", "π": " pi", "α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta"})
+
+
+def to_svg(sheet: Sheet) -> bytes:
+    corner, size = sheet.frame()
+
+    def place(z: complex, x: str = "", y: str = "") -> str:
+        across, down = z.real - corner.real, corner.imag - z.imag
+        return f'{x}="{across:.1f}" {y}="{down:.1f}"' if x else f"{across:.1f},{down:.1f}"
+
+    width, height = int(size.real), int(size.imag)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
+        '<rect width="100%" height="100%" fill="white"/>',
+        '<g fill="none" stroke-linecap="round" stroke-linejoin="round">',
+        *(
+            f'<polyline points="{" ".join(map(place, s.path))}" stroke="{s.colour}" stroke-width="{s.width}"/>'
+            for s in sheet.strokes
+        ),
+        "</g>",
+        *(f'<circle {place(z, "cx", "cy")} r="{_DOT}" fill="{INK}"/>' for z in sheet.figure.points.values()),
+        '<g font-family="Times New Roman, Liberation Serif, serif" text-anchor="middle">',
+        *(
+            f'<text {place(t.centre - 0.33j * t.size, "x", "y")} fill="{t.colour}" font-size="{t.size}" '
+            f'font-style="{"italic" if t.size == LETTER_SIZE else "normal"}">{escape(t.text)}</text>'
+            for t in sheet.texts
+        ),
+        "</g>",
+        "</svg>\n",
+    ]
+    return "\n".join(parts).encode()
+
+
+def to_png(sheet: Sheet) -> bytes:
+    from PIL import Image, ImageDraw
+
+    corner, size = sheet.frame()
+    zoom = 2 * _OVERSAMPLE  # twice the SVG's size, to print well
+
+    def place(z: complex) -> tuple[float, float]:
+        return (z.real - corner.real) * zoom, (corner.imag - z.imag) * zoom
+
+    image = Image.new("RGB", (int(size.real) * zoom, int(size.imag) * zoom), "white")
+    pen = ImageDraw.Draw(image)
+    for stroke in sheet.strokes:
+        pen.line([place(z) for z in stroke.path], stroke.colour, round(stroke.width * zoom), joint="curve")
+    for z in sheet.figure.points.values():
+        pen.circle(place(z), _DOT * zoom, INK)
+    for text in sheet.texts:
+        words = text.text.translate(_SPELT_OUT).strip()
+        pen.text(place(text.centre), words, text.colour, anchor="mm", font_size=text.size * zoom)
+    file = io.BytesIO()
+    image.reduce(_OVERSAMPLE).save(file, "PNG")
+    return file.getvalue()

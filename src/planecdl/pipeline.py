@@ -1,0 +1,177 @@
+"""Joins an interpreter to a solver, and decides between the readings of an uncertain problem."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from .answers.values import close
+from .cdl import Problem, parse_problem
+from .config import Settings
+from .errors import BackendError, InputError, quote
+from .interpreter.protocol import Interpretation, Interpreter
+from .result import Result
+from .solver import ANSWERED, Solution, Solver, Task
+from .solver.numeric import NumericSolver
+
+if TYPE_CHECKING:
+    from .chat import Endpoint
+    from .interpreter.diagram.picture import Source
+
+
+@dataclass(frozen=True)
+class Request:
+    """One problem. Where `cdl` is given the picture is not read, and the question only if the CDL has no goal."""
+
+    image: Source | None = None
+    question: str | None = None
+    choices: Sequence[str] = ()
+    cdl: str | Problem | None = None
+    id: Any = None
+    line: int | None = None  # in a batch
+
+
+class Pipeline:
+    """Safe to share between threads. A back end that cannot be set up raises `InputError` here."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._numeric = NumericSolver(settings.relax)
+        self.solver: Solver = self._numeric
+        if settings.solver != "numeric":
+            from .solver.both import BothSolver
+            from .solver.llm import LLMSolver
+
+            self._llm = LLMSolver(self._endpoint(settings.llm_url, settings.llm_model))
+            self.solver = self._llm if settings.solver == "llm" else BothSolver(self._numeric, self._llm)
+        if settings.interpreter == "vlm":
+            from .interpreter.vlm import VLMInterpreter
+
+            self.interpreter = VLMInterpreter(self._endpoint(settings.vlm_url, settings.vlm_model), settings.vlm_grammar)
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        from .interpreter.embedded import EmbeddedInterpreter
+
+        return EmbeddedInterpreter(self.settings.reader_model)
+
+    def _endpoint(self, url: str | None, model: str | None) -> Endpoint:
+        from .chat import Endpoint
+
+        return Endpoint(url, model, self.settings.server_timeout, self.settings.max_tokens)
+
+    def solve(self, request: Request) -> Result:
+        return replace(self._run(self._solve, request), solver=self.solver.name)
+
+    def interpret(self, request: Request) -> Result:
+        """The reading that `solve` would answer from."""
+        return self._run(self._interpret, request)
+
+    def _run(self, work: Callable[[Request, Interpretation], Result], request: Request) -> Result:
+        start = time.perf_counter()
+        try:
+            interpretation = self._read(request)
+            result = replace(work(request, interpretation), unread=interpretation.unread)
+        except InputError as error:
+            result = Result(status="error", message=str(error))
+        except BackendError as error:
+            result = Result(status=error.status, message=str(error))
+        interpreter = self.settings.interpreter if request.cdl is None else None
+        return replace(result, id=request.id, interpreter=interpreter, seconds=round(time.perf_counter() - start, 4))
+
+    def _read(self, request: Request) -> Interpretation:
+        question = (request.question or "").strip()
+        if request.cdl is None:
+            if request.image is None and not question:
+                raise InputError("there is nothing to read: give a picture and its question, a question, or CDL")
+            return self.interpreter.interpret(request.image, question)
+        problem = parse_problem(request.cdl) if isinstance(request.cdl, str) else request.cdl
+        if problem.goal is None and question:
+            from .interpreter.embedded import add_question
+
+            return add_question(problem, question)
+        return Interpretation([[problem]])
+
+    def _task(self, request: Request, problem: Problem) -> Task:
+        deadline = time.perf_counter() + self.settings.timeout
+        return Task(problem, deadline, request.question or "", tuple(request.choices))
+
+    def _choose(self, request: Request, interpretation: Interpretation) -> tuple[Task, Solution, bool]:
+        """The first reading that construction can answer from, else the likeliest; and whether its rivals differ."""
+        fallback, task = None, None
+        for group in interpretation.candidates:
+            task = task or self._task(request, group[0])
+            if interpretation.blocking or (group[0].goal is None and request.cdl is None):
+                return task, _not_understood(request, interpretation), False
+            solved = [(reading := replace(task, problem=problem), self._numeric.solve(reading)) for problem in group]
+            fitting = [pair for pair in solved if pair[1].status != "inconsistent"] or solved
+            best, solution = fitting[0]
+            if not all(_agree(solution, other) for _, other in fitting):
+                if any(other.status in ANSWERED for _, other in fitting):
+                    return *(fallback or (best, _split([other for _, other in fitting]))), True
+            elif solution.status in ANSWERED:
+                return best, solution, False
+            fallback = fallback or (best, solution)
+            if solution.status in ("timeout", "error"):
+                break
+        assert fallback is not None
+        return *fallback, False
+
+    def _solve(self, request: Request, interpretation: Interpretation) -> Result:
+        task, solution, split = self._choose(request, interpretation)
+        solver = self.solver
+        if solver is not self._numeric and not split:
+            # Construction cannot check an answer where the CDL lacks part of the question.
+            solver = self._llm if interpretation.blocking else solver
+            solution = solver.solve(task := self._task(request, task.problem))
+        if not split:
+            solution = solver.explain(task, solution)
+        return Result(**vars(_with_choice(solution, task.choices)), cdl=task.problem)
+
+    def _interpret(self, request: Request, interpretation: Interpretation) -> Result:
+        task, solution, split = self._choose(request, interpretation)
+        if split or (solution.status == "unsupported" and request.question):
+            return Result(status=solution.status, message=solution.message, cdl=task.problem)
+        return Result(status="interpreted", cdl=task.problem)
+
+
+@lru_cache(maxsize=4)
+def shared_pipeline(settings: Settings) -> Pipeline:
+    """One pipeline for each choice of settings, so that a model is loaded once in a process."""
+    return Pipeline(settings)
+
+
+def _agree(one: Solution, other: Solution) -> bool:
+    if one.status != other.status or one.answer == other.answer:
+        return one.status == other.status
+    return one.value is not None and other.value is not None and close(one.value, other.value)
+
+
+def _split(solutions: list[Solution]) -> Solution:
+    answers = {s.answer or "no answer": s.value for s in solutions}
+    return Solution(
+        "ambiguous",
+        candidates=tuple(sorted(value for value in answers.values() if value is not None)),
+        message=f"the problem can be read in several ways, which give: {', '.join(answers)}",
+    )
+
+
+def _not_understood(request: Request, interpretation: Interpretation) -> Solution:
+    if interpretation.blocking:
+        return Solution("unsupported", message=f"could not read: {', '.join(map(quote, interpretation.blocking[:5]))}")
+    if not request.question:
+        return Solution("error", message="the picture needs its question")
+    return Solution("unsupported", message='the question does not say what to find, as in "Find the length of AB."')
+
+
+def _with_choice(solution: Solution, choices: Sequence[str]) -> Solution:
+    if not choices or solution.value is None or solution.choice is not None or solution.answer in ("true", "false"):
+        return solution
+    from .answers.choices import choose
+
+    choice = choose(solution.value, choices)
+    notes = [solution.message, "no choice equals this value" if choice is None else None]
+    return replace(solution, choice=choice, message="; ".join(filter(None, notes)) or None)
