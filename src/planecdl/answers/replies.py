@@ -1,0 +1,100 @@
+"""Finding the final answer in a language model's reply, and judging it. Nothing here guesses from stray numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from ..cdl.typography import tidy
+from ..completions import without_thought
+from .choices import choose
+from .notation import MAX_LENGTH, expression_of, value_of
+from .values import close
+
+_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+_ANNOUNCEMENT = re.compile(
+    r"(?:\banswer|\bcorrect (?:option|choice))[*_]*(?:\s+is\b[*_]*\s*:?|\s*[:=]|(?=\n))|答案[是为]?:?|故选:?",
+    re.IGNORECASE,
+)
+_AFTERWORD = re.compile(r"\.\s|,?\s+(?:because|since|which|as|so)\b")
+_EMPHASIS = re.compile(r"(?<![\w)])\*\*(.+?)\*\*(?![\w(])|^\*\*|`")
+_WRAPPING = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\s*\{([^{}]*)\}|\$|\\[()\[\] ,]")
+_LETTER = re.compile(r"(?i:option|choice)?\s*(?:\(([A-Z])\)|([A-Z])(?:[.:)]|$))\s*(.*)")
+_ROUGHLY = re.compile(r"≈|\\approx|\b(?:approximately|about)\b")
+_TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`text` is an expression, `true` or `false`, or a choice that is no number. `written` is the model's spelling."""
+
+    text: str
+    written: str
+    value: float | None = None
+    choice: int | None = None
+
+
+def find_answer(reply: str, choices: Sequence[str] = ()) -> Answer | None:
+    """The last boxed answer outside the thought, else the last announced one, else a reply that is only an answer."""
+    reply = tidy(without_thought(reply))
+    if boxes := list(_BOX.finditer(reply)):
+        final = _inside_braces(reply[boxes[-1].end() :][:MAX_LENGTH])
+    elif announcements := list(_ANNOUNCEMENT.finditer(reply)):
+        line = reply[announcements[-1].end() :].lstrip("*$ \n").partition("\n")[0][:MAX_LENGTH]
+        final = line if _read(line, choices) else _AFTERWORD.split(line)[0]
+    else:
+        final = reply if len(reply) <= MAX_LENGTH and "\n" not in reply.strip() and "=" not in reply else ""
+    return _read(final, choices)
+
+
+def is_right(reply: str, gold: str, choices: Sequence[str] = ()) -> bool:
+    """Whether the reply's final answer is `gold`: a value within 0.1%, or the text of a choice."""
+    answer = find_answer(reply, choices)
+    return answer is not None and matches(answer.text, answer.value, gold)
+
+
+def matches(text: str | None, value: float | None, gold: str) -> bool:
+    if value is not None and (wanted := value_of(gold)) is not None:
+        return close(value, wanted)
+    return text is not None and _bare(text) == _bare(gold)
+
+
+def _read(final: str, choices: Sequence[str]) -> Answer | None:
+    written = _EMPHASIS.sub(lambda bold: bold[1] or "", final).strip("$*. \n")
+    plain = _WRAPPING.sub(lambda wrapped: wrapped[1] or " ", written).strip(". ")
+    if (letter := _LETTER.fullmatch(plain)) and (index := ascii_uppercase.index(letter[1] or letter[2])) < len(choices):
+        named, beside = _chosen(index, choices), value_of(letter[3])
+        hedged = re.match(r"(?:or|and|,)\s*\(?[A-Z]\b", letter[3])
+        contradicted = beside is not None and named.value is not None and not close(beside, named.value)
+        return None if hedged or contradicted else named
+    for part in _ROUGHLY.split(written):  # the exact form comes before its approximation
+        *_, last = sides = part.split("=")
+        if len(sides) > 2 and any(re.search(r"\bor\b|,|\\quad", side) for side in sides[1:-1]):
+            return None  # x = 3 or x = 5
+        if (value := value_of(last)) is not None:
+            return Answer(expression_of(last) or last, last.strip("$ "), value, choose(value, choices))
+    if plain and _bare(plain) in (spelled := [_bare(choice) for choice in choices]):
+        return _chosen(spelled.index(_bare(plain)), choices)
+    return Answer(_TRUTHS[plain.lower()], plain) if plain.lower() in _TRUTHS else None
+
+
+def _chosen(index: int, choices: Sequence[str]) -> Answer:
+    text = choices[index]
+    value = value_of(text)
+    return Answer(text if value is None else expression_of(text) or text, text, value, index)
+
+
+def _inside_braces(text: str) -> str:
+    """Up to the brace that closes one already open; nothing where the reply ends before it."""
+    depth = 1
+    for position, character in enumerate(text):
+        depth += (character == "{") - (character == "}")
+        if depth == 0:
+            return text[:position]
+    return ""
+
+
+def _bare(text: str) -> str:
+    return "".join(tidy(text).lower().split())
