@@ -1,0 +1,46 @@
+"""A language model explains, and construction checks it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..answers.values import close
+from .protocol import ANSWERED, Solution, Solver, Task
+
+_ASKS_ROUNDING = re.compile(r"\bround|\bnearest\b|decimal place|精确到|保留", re.IGNORECASE)
+_DECIMAL = re.compile(r"-?\d+(?:\.(\d+))?")
+
+
+class BothSolver:
+    name = "both"
+
+    def __init__(self, numeric: Solver, llm: Solver) -> None:
+        self._numeric, self._llm = numeric, llm
+
+    def solve(self, task: Task) -> Solution:
+        """Construction alone tells the readings apart, so the model is asked only once, in `explain`."""
+        return self._numeric.solve(task)
+
+    def explain(self, task: Task, solution: Solution) -> Solution:
+        built, told = self._numeric.explain(task, solution), self._llm.solve(task)
+        if told.status not in ANSWERED:
+            return _noting(built, f"the LLM gave no answer: {told.message}")
+        if built.status not in ANSWERED:
+            finding = f"construction could not check it ({built.status}): {built.message}"
+            return replace(told, candidates=built.candidates, givens=built.givens, message=finding)
+        if _agree(built, told, task):
+            return replace(built, reasoning=told.reasoning)
+        return _noting(built, f"the LLM disagrees: it answered {told.answer}, so its reasoning is withheld")
+
+
+def _noting(solution: Solution, note: str) -> Solution:
+    return replace(solution, message=f"{solution.message}; {note}" if solution.message else note)
+
+
+def _agree(built: Solution, told: Solution, task: Task) -> bool:
+    if built.answer in ("true", "false") or built.value is None or told.value is None:
+        return built.answer == told.answer
+    if _ASKS_ROUNDING.search(task.question) and (digits := _DECIMAL.fullmatch(told.answer or "")):
+        return close(told.value, built.value) or close(told.value, round(built.value, len(digits[1] or "")))
+    return close(told.value, built.value)
