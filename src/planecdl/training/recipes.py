@@ -5,29 +5,30 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..errors import InputError
-from ..files import read_text
+from ..yamlfiles import check, read_yaml
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_settings(path: Path) -> dict[str, Any]:
-    try:
-        settings = yaml.safe_load(read_text(path))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(settings, dict):
-        raise InputError(f"{path}: expected a recipe, such as configs/reader.yaml")
-    return settings
+def read_settings(path: Path, _heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's settings, laid over those of the recipe that it `extends`, named relative to it."""
+    settings = read_yaml(path)
+    if (parent := settings.pop("extends", None)) is None:
+        return settings
+    if path.resolve() in _heirs:
+        raise InputError(f"{path}: the recipe extends itself")
+    return _overlay(read_settings(path.parent / str(parent), (*_heirs, path.resolve())), settings)
+
+
+def _overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Mappings merge key by key; any other value replaces the one below it."""
+    shared = [key for key, value in changes.items() if isinstance(value, dict) and isinstance(base.get(key), dict)]
+    return base | changes | {key: _overlay(base[key], changes[key]) for key in shared}
 
 
 def load_recipe(model: type[Model], path: Path, **overrides: Any) -> Model:
     """Read and check a recipe. Overrides that are None leave it as it is."""
-    try:
-        return model.model_validate(read_settings(path) | {k: v for k, v in overrides.items() if v is not None})
-    except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise InputError(f"{path}: {faults}") from None
+    return check(model, read_settings(path) | {k: v for k, v in overrides.items() if v is not None}, path)

@@ -1,0 +1,42 @@
+"""What a run leaves beside its weights: the ids that it saw, its recipe, and its curves."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...cdl.document import parse_json
+from ...files import blame, read_text
+from .recipe import Recipe
+
+RECORD = "planecdl.json"
+LOG = "log.jsonl"
+
+
+def read_record(model: str | Path) -> dict[str, Any]:
+    """Empty for a model that was not trained here. A checkpoint's record is that of its run."""
+    folder = Path(model).parent if Path(model).name.startswith("checkpoint-") else Path(model)
+    return parse_json(read_text(folder / RECORD)) if (folder / RECORD).is_file() else {}
+
+
+def write_record(recipe: Recipe, start: str, ids: Sequence[int | None]) -> None:
+    """The ids are all that the model may have seen: this run's data, and that of the runs before it."""
+    earlier = [read_record(start), read_record(recipe.output)]
+    seen = {i for i in ids if i is not None}.union(*(record.get("seen_ids", ()) for record in earlier))
+    unknown = None in ids or any(record.get("saw_unknown_ids") for record in earlier)
+    settings = recipe.model_dump(mode="json", exclude={"reward": {"llm_url"}})  # a URL may hold a password
+    record = {"started_from": start, "recipe": settings, "saw_unknown_ids": unknown, "seen_ids": sorted(seen)}
+    _write(recipe.output / RECORD, [record])
+
+
+def write_log(output: Path, history: Iterable[dict[str, Any]]) -> None:
+    """Written whole, so that a resumed run holds no step twice."""
+    _write(output / LOG, history)
+
+
+def _write(path: Path, lines: Iterable[dict[str, Any]]) -> None:
+    with blame(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")

@@ -1,0 +1,133 @@
+"""One training run: a recipe's data and model, handed to TRL."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, PeftModel
+from transformers import PrinterCallback, TrainerCallback, TrainerState
+from transformers.trainer_utils import get_last_checkpoint
+from trl.trainer.grpo_config import GRPOConfig
+from trl.trainer.grpo_trainer import GRPOTrainer
+from trl.trainer.sft_config import SFTConfig
+from trl.trainer.sft_trainer import SFTTrainer
+
+from ... import formalgeo
+from ...errors import InputError, quote
+from ...interpreter.vlm.local import load_model
+from .data import Example, build_dataset, formalgeo_examples
+from .objective import reward_functions
+from .rec_cot import rec_cot_examples
+from .recipe import Recipe
+from .records import read_record, write_log, write_record
+
+Report = Callable[[str], None]
+
+_TRL: dict[str, tuple[Any, Any]] = {"sft": (SFTConfig, SFTTrainer), "grpo": (GRPOConfig, GRPOTrainer)}
+
+
+def run(recipe: Recipe, report: Report) -> None:
+    if recipe.threads:
+        torch.set_num_threads(recipe.threads)
+    examples = training_examples(recipe)
+    dataset = build_dataset(examples, recipe.targets)
+    settings = {"output_dir": str(recipe.output), "report_to": "none", "disable_tqdm": True} | recipe.trainer
+    parts: dict[str, Any] = {"train_dataset": dataset}
+    if recipe.task == "grpo":
+        parts["reward_funcs"], settings["reward_weights"] = reward_functions(recipe.reward)
+    config, trainer_class = _TRL[recipe.task]
+    with _setting("trainer"):
+        args = config(**settings)  # before the model, which FSDP and DeepSpeed load in shards
+    report = report if args.process_index == 0 else lambda _: None
+
+    start, checkpoint = _starting_model(recipe, report), _last_checkpoint(recipe)
+    # Left to itself, the trainer would take one more step each time that a finished run is started.
+    if checkpoint and _holds_model(recipe.output) and 0 < args.max_steps <= int(checkpoint.rpartition("-")[2]):
+        report(f"{recipe.output} has had its {args.max_steps} steps: change --output to train afresh")
+        return
+    model, processor = load_model(start, recipe.dtype, trainable=True, **recipe.processor)
+    _freeze(model, recipe.freeze)
+    if recipe.lora is not None and not isinstance(model, PeftModel):  # an adapter goes on training as it is
+        with _setting("lora"):
+            parts["peft_config"] = LoraConfig(**recipe.lora)
+    with _setting("trainer"):
+        trainer = trainer_class(model, args=args, processing_class=processor, **parts)
+    trainer.remove_callback(PrinterCallback)
+    trainer.add_callback(_Progress(recipe.output, report))
+    if trainer.is_world_process_zero():
+        write_record(recipe, start, [example.id for example in examples])
+    report(f"{recipe.task} of {checkpoint or start} on {len(examples)} problems, in {args.world_size} process(es)")
+    trainer.train(resume_from_checkpoint=checkpoint)
+    trainer.save_model()
+
+
+def training_examples(recipe: Recipe) -> list[Example]:
+    """FormalGeo7k holds many test problems of other benchmarks, so only `train` ids pass unless all are asked for."""
+    if recipe.rec_cot is None:
+        if recipe.data is None:
+            raise InputError("there is no data to train on: give --data FORMALGEO7K_FOLDER, or rec_cot in the recipe")
+        return list(formalgeo_examples(recipe.data, recipe.ids))
+    examples = list(rec_cot_examples(recipe.rec_cot, recipe.data))
+    if recipe.ids == "all":
+        return examples
+    if all(example.id is None for example in examples):
+        raise InputError(f"{recipe.rec_cot}: no picture is named N.png, so test problems cannot be left out: see ids")
+    allowed = set(formalgeo.split_ids(recipe.data, "train"))
+    return [example for example in examples if example.id in allowed]
+
+
+def _starting_model(recipe: Recipe, report: Report) -> str:
+    if recipe.start_from is None:
+        return recipe.model
+    if _holds_model(recipe.start_from):
+        return str(recipe.start_from)
+    report(f"{recipe.start_from} holds no finished model, so training starts from {recipe.model}")
+    return recipe.model
+
+
+def _holds_model(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in ("config.json", "adapter_config.json"))
+
+
+def _last_checkpoint(recipe: Recipe) -> str | None:
+    if not recipe.output.is_dir():
+        return None
+    checkpoint: str | None = get_last_checkpoint(str(recipe.output))  # type: ignore[no-untyped-call]
+    before = read_record(recipe.output).get("recipe")
+    if checkpoint and before and (before["task"], before["model"]) != (recipe.task, recipe.model):
+        raise InputError(f"{recipe.output} holds another run, {before['task']} of {before['model']}: change --output")
+    return checkpoint
+
+
+def _freeze(model: torch.nn.Module, names: list[str]) -> None:
+    for name in names:
+        modules = [module for path, module in model.named_modules() if path.rpartition(".")[2] == name]
+        if not modules:
+            raise InputError(f"freeze: the model has no part named {quote(name)}")
+        for module in modules:
+            module.requires_grad_(False)
+
+
+@contextmanager
+def _setting(key: str) -> Iterator[None]:
+    """TRL and PEFT check their own settings, and name the packages that those need."""
+    try:
+        yield
+    except (ImportError, OSError, TypeError, ValueError) as error:
+        raise InputError(f"{key}: {quote(str(error), 300)}") from None
+
+
+class _Progress(TrainerCallback):
+    def __init__(self, output: Path, report: Report) -> None:
+        self._output, self._report = output, report
+
+    def on_log(self, args: Any, state: TrainerState, control: Any, **_: Any) -> None:
+        if state.is_world_process_zero:
+            write_log(self._output, state.log_history)
+            last = state.log_history[-1]
+            if shown := [f"{key} {last[key]:.4g}" for key in ("loss", "reward", "kl") if key in last]:
+                self._report(f"step {state.global_step}/{state.max_steps}: {', '.join(shown)}")
