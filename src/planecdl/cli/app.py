@@ -8,6 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import InputError, needs_extra
+from . import bench
 from . import options as o
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -149,3 +150,6 @@ def train(
             print(train_vlm(recipe, max_steps, data, output, report))
         else:
             raise InputError(f"{recipe}: task must be reader, sft or grpo")
+
+
+bench.register(app)

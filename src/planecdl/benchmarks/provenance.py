@@ -1,0 +1,106 @@
+"""What made a run: the machine, the code, the models, and what those were trained on."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import platform
+import re
+from collections.abc import Iterable, Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from ..config import Settings
+from ..errors import InputError
+from ..files import blame
+from . import Setting
+from .posing import TITLES
+
+_PACKAGE = Path(__file__).parents[1]
+_CANNOT_CHANGE_A_RESULT = {"__pycache__", "cli", "training", "benchmarks", "drawing"}
+_URL_SECRETS = re.compile(r"(?<=//)[^/]*@|\?.*")
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    processor = named[1] if named else platform.processor() or "CPU"
+    return f"{processor}, {cores} cores, {platform.system()} {platform.machine()}"
+
+
+def versions(settings: Settings) -> dict[str, str]:
+    """Digests stand beside version numbers, since code and weights change between releases too."""
+    own = (path for path in _PACKAGE.rglob("*") if _CANNOT_CHANGE_A_RESULT.isdisjoint(path.relative_to(_PACKAGE).parts))
+    found = {"planecdl": __version__, "code": _digest(own), "python": platform.python_version()}
+    found |= {name: metadata.version(name) for name in ("numpy", "onnxruntime", "pillow")}
+    if settings.reader_model:
+        found["reader_model"] = _digest([settings.reader_model])
+    if settings.vlm_model and Path(settings.vlm_model).is_dir():
+        found["vlm_model"] = _digest(Path(settings.vlm_model).glob("*.safetensors"))
+    return found
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(filter(Path.is_file, paths)):
+        with blame(path), path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def public_settings(settings: Settings) -> dict[str, Any]:
+    """The settings as JSON. A run gets published, so a URL loses its password and its query."""
+    values: dict[str, Any] = json.loads(json.dumps(vars(settings), default=str))
+    return values | {key: _URL_SECRETS.sub("", url) for key, url in values.items() if key.endswith("_url") and url}
+
+
+def system_name(setting: Setting, settings: Settings) -> str:
+    """The row's name in a table."""
+    vlm, llm = settings.vlm_model or "a served VLM", settings.llm_model or "a served LLM"
+    if setting == "direct":
+        return f"{TITLES[setting]}: {vlm}"
+    reader = "embedded" + (f" ({settings.reader_model.name})" if settings.reader_model else "")
+    solver = {"numeric": "numeric", "llm": llm, "both": f"numeric and {llm}"}[settings.solver]
+    parts = [] if setting == "gold" else [vlm if settings.interpreter == "vlm" else reader]
+    return f"{TITLES[setting]}: {' + '.join([*parts, solver + ' --relax' * settings.relax])}"
+
+
+def overlap(setting: Setting, settings: Settings, twins: Mapping[str, int | None]) -> dict[str, Any]:
+    """Which of the problems the model saw in training. `twins` gives each one's FormalGeo id, where it is known.
+
+    `ids` is None where the model does not say what it saw.
+    """
+    model: str | None
+    seen: Iterable[int] | None
+    if setting == "direct" or (setting != "gold" and settings.interpreter == "vlm"):
+        from ..interpreter.vlm.record import read_record
+
+        model, record = settings.vlm_model or "the served VLM", read_record(settings.vlm_model or "")
+        seen = record.get("seen_ids") if settings.vlm_model and not record.get("saw_unknown_ids") else None
+    elif setting in ("gold", "no-diagram"):
+        model, seen = (None, ()) if settings.solver == "numeric" else (settings.llm_model or "the served LLM", None)
+    else:
+        model, seen = "the embedded reader", _reader_ids(settings.reader_model)
+    trained = set(seen or ())
+    ids = None if seen is None else [id for id, twin in twins.items() if twin in trained]
+    return {"model": model, "ids": ids, "unmatched": sum(twin is None for twin in twins.values())}
+
+
+def _reader_ids(model: Path | None) -> list[int] | None:
+    import onnxruntime
+
+    from ..interpreter.diagram.detect import SHIPPED
+
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads = 1
+    try:
+        session = onnxruntime.InferenceSession(str(model or SHIPPED), options, ["CPUExecutionProvider"])
+    except Exception:  # ONNX Runtime's errors share no other base class
+        raise InputError(f"{model}: cannot be loaded as an ONNX model") from None
+    ids: list[int] | None = json.loads(session.get_modelmeta().custom_metadata_map.get("train_ids", "null"))
+    return ids

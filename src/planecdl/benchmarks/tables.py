@@ -1,0 +1,191 @@
+"""What the tables say, whatever they are printed as."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .published import PAPER_CDL, SOURCES, caveat, published_for
+from .sets.formalgeo7k import CLEAN, IN_PICTURE, SECTIONS
+from .summary import Summary
+
+ALL = "all"
+
+_ACCURACY = ["n", "Right", "Wrong", "Unanswered", "Right %", "95% interval", "Wrong %"]
+_NAMINGS = {"exact": "exact names", "renamed": "renamed"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `labels` columns hold words, and the rest figures."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = field(default=())
+    labels: int = 1
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{1000 * seconds:,.1f}"
+
+
+def groups_of(summary: Summary) -> dict[str, Mapping[str, Any]]:
+    return {ALL: summary, **summary["groups"]}
+
+
+def problems_of(summary: Summary) -> str:
+    unfinished = f" of {summary['planned']}: the run is unfinished" * (summary["n"] < summary["planned"])
+    return f"{summary['title']}, {summary['subset']} (n = {summary['n']}{unfinished})"
+
+
+def _cells(figures: Mapping[str, Any]) -> list[str]:
+    counts = [str(figures[key]) for key in ("n", "right", "wrong", "unanswered")]
+    low, high = map(percent, figures["interval"])
+    return [*counts, percent(figures["accuracy"]), f"{low}–{high}", percent(figures["wrong"] / figures["n"])]
+
+
+def _with_published(table: Table, summaries: Sequence[Summary]) -> Table:
+    found = published_for(summaries[0]["benchmark"], [summary["setting"] for summary in summaries])
+    rows = [[row.label, *[""] * (table.labels + 3), str(row.right), "", ""] for row in found]
+    notes = [caveat([row.source for row in found])] if found else []
+    return Table(table.title, table.columns, [*table.rows, *rows], [*table.notes, *notes], table.labels)
+
+
+def run_tables(summary: Summary) -> list[Table]:
+    """All that is known of one run."""
+    rows = [[name, *_cells(figures)] for name, figures in groups_of(summary).items()]
+    accuracy = Table(f"{problems_of(summary)}. {summary['system']}", ["Problems", *_ACCURACY], rows)
+    facts = Table("The run", ["Item", "Value"], list(_facts(summary)), labels=2)
+    return [_with_published(accuracy, [summary]), *cdl_tables([summary], named=False), facts]
+
+
+def overview(summaries: Sequence[Summary], groups: Sequence[str] = (CLEAN, IN_PICTURE)) -> Table:
+    """Runs of one benchmark side by side, above the published figures."""
+    subsets = list(dict.fromkeys(map(problems_of, summaries)))
+    rows = [
+        [summary["system"], _problems(summary, summaries[0], name), *_cells(figures)]
+        for summary in summaries
+        for name, figures in groups_of(summary).items()
+        if name in (ALL, *groups)
+    ]
+    return _with_published(Table(subsets[0], ["System", "Problems", *_ACCURACY], rows, labels=2), summaries)
+
+
+def breakdown(summaries: Sequence[Summary]) -> Table:
+    """The groups that `overview` leaves out."""
+    rows = [
+        [summary["system"], _problems(summary, summaries[0], name), *_cells(figures)]
+        for summary in summaries
+        for name, figures in summary["groups"].items()
+        if name not in (CLEAN, IN_PICTURE)
+    ]
+    return Table("By text, source and level", ["System", "Problems", *_ACCURACY], rows, labels=2)
+
+
+def _problems(summary: Summary, first: Summary, group: str) -> str:
+    """A row names its subset where that is not the one in the table's title."""
+    if problems_of(summary) == problems_of(first):
+        return group
+    subset = summary["subset"].removeprefix(first["subset"] + ", ") + ", unfinished" * (
+        summary["n"] < summary["planned"]
+    )
+    return subset if group == ALL else f"{subset}; {group}"
+
+
+def cdl_tables(summaries: Sequence[Summary], named: bool = True) -> list[Table]:
+    """One table, or none where nothing was read that has gold CDL."""
+    rows = []
+    for summary in summaries:
+        for group, figures in groups_of(summary).items():
+            if group in (ALL, IN_PICTURE) and (cdl := figures["cdl"]):
+                for naming, words in _NAMINGS.items():
+                    pairs = [" / ".join(map(percent, cdl[naming][name].values())) for name in SECTIONS]
+                    rows.append([f"{summary['system']}; " * named + f"{group}, {words}", str(cdl["n"]), *pairs])
+    notes = ["Means over problems. Renamed: up to the renaming of points that the question does not name."]
+    if rows and summaries[0]["benchmark"].startswith("formalgeo7k"):
+        rows.append([PAPER_CDL[0], "", *(f"{precision} / {recall}" for precision, recall in PAPER_CDL[1])])
+        notes.append(caveat(["paper"]))
+    columns = ["Problems", "n", "ConsCDL", "ImgCDL", "TextCDL"]
+    return [Table("CDL read against gold: precision / recall, %", columns, rows, notes)] if rows else []
+
+
+def _facts(summary: Summary) -> Iterator[list[str]]:
+    median, slow = (milliseconds(summary["seconds"][key]) for key in ("median", "p95"))
+    yield ["Statuses", statuses_of(summary)]
+    yield ["Time for a problem", f"median {median} ms, 95th percentile {slow} ms"]
+    if summary["exact_forms"]["n"]:
+        yield ["Exact forms", f"{exact_forms_of(summary)} right answers that are not whole numbers"]
+    yield ["Seen in training", overlap_of(summary)]
+    yield ["Hardware", summary["hardware"]]
+    yield ["Command", summary["command"]]
+
+
+def statuses_of(summary: Summary) -> str:
+    return ", ".join(f"{count} {status}" for status, count in summary["statuses"].items())
+
+
+def exact_forms_of(summary: Summary) -> str:
+    return "{exact} of {n}".format_map(summary["exact_forms"]) if summary["exact_forms"]["n"] else ""
+
+
+def overlap_of(summary: Summary) -> str:
+    overlap = summary["overlap"]
+    if overlap.get("model") is None:
+        return "no trained model is used"
+    if overlap.get("ids") is None:
+        return f"unknown: {overlap['model']} does not list its training ids"
+    unmatched = f"; {overlap['unmatched']} have no FormalGeo id to check" if overlap.get("unmatched") else ""
+    return f"{len(overlap['ids'])} of {summary['planned']}, by {overlap['model']}{unmatched}"
+
+
+def report_tables(summaries: Sequence[Summary]) -> list[Table]:
+    """One run in full; several side by side, benchmark by benchmark."""
+    if len(summaries) == 1:
+        return run_tables(summaries[0])
+    return [table for runs in by_benchmark(summaries) for table in (overview(runs), *cdl_tables(runs))]
+
+
+def by_benchmark(summaries: Sequence[Summary]) -> list[list[Summary]]:
+    titles = dict.fromkeys(summary["title"] for summary in summaries)
+    return [[summary for summary in summaries if summary["title"] == title] for title in titles]
+
+
+def flat_rows(summaries: Sequence[Summary]) -> Iterator[list[Any]]:
+    """A header, then every accuracy figure as numbers, for a spreadsheet."""
+    counts = ["n", "right", "wrong", "unanswered"]
+    yield ["benchmark", "subset", "system", "origin", "problems", *counts, "right_percent", "low_95", "high_95"]
+    for runs in by_benchmark(summaries):
+        for summary in runs:
+            for name, figures in groups_of(summary).items():
+                shares = [round(100 * share, 2) for share in (figures["accuracy"], *figures["interval"])]
+                about = [summary["title"], problems_of(summary), summary["system"], "measured", name]
+                yield [*about, *(figures[key] for key in counts), *shares]
+        for row in published_for(runs[0]["benchmark"], [summary["setting"] for summary in runs]):
+            origin = f"published: {SOURCES[row.source]}"
+            yield [runs[0]["title"], "their own split and scoring", row.label, origin, *[""] * 5, row.right, "", ""]
+
+
+def comparison_tables(comparison: Mapping[str, Any]) -> list[Table]:
+    sides = [(name, comparison[name]) for name in ("first", "second")]
+    rows = [
+        [name, side["system"], str(side["right"]), percent(side["right"] / comparison["n"]), str(side["not_shared"])]
+        for name, side in sides
+    ]
+    note = "The second gains {gained} and loses {lost}. McNemar's exact test: p = {p_value:.3g}.".format_map(comparison)
+    columns = ["Run", "System", "Right", "Right %", "Not shared"]
+    totals = Table(f"On the {comparison['n']} problems that both runs hold", columns, rows, [note], labels=2)
+    changed = [
+        [row["id"], row["first"]["gold"], _said(row["first"]), _said(row["second"])] for row in comparison["changed"]
+    ]
+    changes = Table("Problems that changed", ["Problem", "Gold", "First", "Second"], changed, labels=4)
+    return [totals, changes] if changed else [totals]
+
+
+def _said(side: Mapping[str, Any]) -> str:
+    return f"{side['outcome']}: {side['answer'] or side['status']}"
