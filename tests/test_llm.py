@@ -50,6 +50,7 @@ def test_the_prompt_and_the_answer():
         (fails(500, "engine died"), 'failed (HTTP 500): "engine died"'),
         (fails(400, "This model's maximum context length is 2048 tokens."), "too long for the model's context"),
         (fails(401, f"Incorrect API key: {KEY}"), "refused the key"),
+        ((200, fails(500, "engine died")[1]), 'failed: "engine died"'),
         (fails(404, "no model"), "no such model"),
         (says(r"so \boxed{5}, or rather", "length"), "cut off"),
         (says(None), "no content"),

@@ -20,7 +20,8 @@ from planecdl.chat import Endpoint
 from planecdl.errors import BackendError, InputError
 from planecdl.interpreter.vlm import load_generator
 from planecdl.interpreter.vlm.local import load_model
-from planecdl.training.vlm import evaluate, train
+from planecdl.training.vlm import train
+from planecdl.training.vlm.evaluate import evaluate
 
 CONFIGS = Path(__file__).parents[1] / "configs"
 # Not every processor that runs these tests is quick at bfloat16.
@@ -115,13 +116,22 @@ def test_full_training_leaves_frozen_parts_alone_and_is_evaluated(variant, tiny,
     output, _ = run(path)
     assert {name.split(".")[1] for name in changed(tiny, output)} == {"text_model", "weight"}
 
-    evaluate.main(path, data, split="train", limit=2, max_tokens=3, save=Path("saved.jsonl"))
+    evaluate(path, data, split="train", limit=2, max_tokens=3, save=Path("saved.jsonl"))
     printed = capsys.readouterr()
     assert "trained on 2 of these problems" in printed.err
     assert "2 train problems\nformat                     0.0  (0.0 to 65.8)" in printed.out
     with pytest.raises(BackendError, match="did not finish") as late:
         load_generator(Endpoint(None, str(output), timeout=1e-6)).generate(None, "Hello")
     assert late.value.status == "timeout"
+
+
+def test_a_retiled_model_sees_a_small_tile_as_the_original_does(variant, tiny):
+    command = [sys.executable, "-m", "planecdl.training.vlm", "retile", variant("sft-smolvlm", model=tiny), "small"]
+    subprocess.run(command, check=True)
+    original, small = (load_model(name)[0].model.vision_model for name in (tiny, "small"))
+    tile = torch.rand(1, 3, 256, 256, generator=torch.Generator().manual_seed(0)).to(small.dtype)
+    assert small.config.image_size == 256
+    assert torch.equal(small(tile).last_hidden_state, original(tile).last_hidden_state)
 
 
 @pytest.mark.parametrize(

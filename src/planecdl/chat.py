@@ -76,12 +76,15 @@ class ChatClient:
         if image is not None:
             content = [{"type": "image_url", "image_url": {"url": _data_url(image)}}, {"type": "text", "text": prompt}]
         with self._named_faults():
-            choice = self._client.chat.completions.create(
+            response = self._client.chat.completions.create(
                 model=self._model,
                 messages=[{"role": "user", "content": content}],
                 max_completion_tokens=self.endpoint.max_tokens,
                 extra_body=settings,
-            ).choices[0]
+            )
+            if fault := (response.model_extra or {}).get("error"):  # vLLM reports a dead engine with HTTP 200
+                raise BackendError(f"{self._server} failed: {self._quote(_message(fault))}")
+            choice = response.choices[0]
             extra = choice.message.model_extra or {}
             reasoning = extra.get("reasoning") or extra.get("reasoning_content") or ""  # vLLM renamed the field
             text, reasoning = (choice.message.content or "").strip(), reasoning.strip()
@@ -107,7 +110,7 @@ class ChatClient:
         except openai.APIConnectionError as error:
             raise BackendError(f"cannot reach {self._server}: {self._quote(str(error.__cause__ or error))}") from None
         except openai.APIStatusError as error:
-            said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+            said = _message(error.body)
             cause = _cause(error.status_code, said)
             raise BackendError(f"{self._server} {cause} (HTTP {error.status_code}): {self._quote(said)}") from None
         except UnicodeEncodeError:
@@ -124,6 +127,10 @@ class ChatClient:
 
     def _quote(self, text: str) -> str:
         return quote(self._hide(text), 300)
+
+
+def _message(fault: object) -> str:
+    return str(fault.get("message", fault) if isinstance(fault, dict) else fault or "")
 
 
 def _cause(status: int, said: str) -> str:

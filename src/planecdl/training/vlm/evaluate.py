@@ -1,4 +1,4 @@
-"""How well a model writes CDL: `python -m planecdl.training.vlm.evaluate RECIPE --data FOLDER`."""
+"""How well a model writes CDL: its format rate, and each section's precision and recall."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from scipy import stats
 from ...cdl.document import parse_json
 from ...chat import Endpoint
 from ...completions import TITLES, prompt_for
-from ...errors import BackendError, InputError
+from ...errors import InputError
 from ...files import blame
 from ...interpreter.diagram.picture import open_picture
 from ...interpreter.vlm import Generator, load_generator
@@ -78,7 +78,7 @@ def _read_completions(path: Path, examples: Sequence[Example]) -> dict[int | Non
     return saved
 
 
-def main(
+def evaluate(
     recipe_path: Annotated[Path, typer.Argument(metavar="RECIPE")],
     data: Annotated[Path, typer.Option(help="A FormalGeo7k folder.")],
     model: Annotated[str | None, typer.Option(help="By default, the recipe's output.")] = None,
@@ -116,11 +116,3 @@ def main(
     print(f"{len(examples)} {split} problems" + (f", change from {against}" if against else ""))
     for name, (mean, low, high) in summarise(figures(written), figures(before) if before else None).items():
         print(f"{name:<24}{100 * mean:6.1f}  ({100 * low:.1f} to {100 * high:.1f})")
-
-
-if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except (InputError, BackendError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
