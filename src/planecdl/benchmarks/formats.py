@@ -17,6 +17,7 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "–": "--"}
 )
+_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&$~#]")
 _FORMULA = ("=", "+", "-", "@")
 _UNWRAPPED = 160
@@ -58,24 +59,19 @@ def markdown(tables: Iterable[Table]) -> str:
 
 
 def latex(tables: Iterable[Table]) -> str:
-    """Needs the booktabs and adjustbox packages."""
+    """Needs the booktabs and graphicx packages."""
 
     def escaped(text: str) -> str:
         return re.sub(r"(?<!\{-\})\{-\}(?!\{-\})", "-", _line(text).translate(_LATEX))  # only -- needs its braces
 
-    lines = [r"% \usepackage{booktabs,adjustbox}"]
+    lines = [r"% \usepackage{booktabs,graphicx}"]
     for table in tables:
         head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in (table.columns, *table.rows))
         columns = "l" * table.labels + "r" * (len(table.columns) - table.labels)
         caption = " ".join(map(escaped, [table.title + ".", *table.notes]))
-        lines += [
-            r"\begin{table}",
-            r"\centering",
-            rf"\caption{{{caption}}}",
-            r"\begin{adjustbox}{max width=\linewidth}",
-        ]
+        lines += [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}", _SHRUNK_TO_FIT + "{%"]
         lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-        lines += [r"\end{tabular}", r"\end{adjustbox}", r"\end{table}", ""]
+        lines += [r"\end{tabular}}", r"\end{table}", ""]
     return "\n".join(lines)
 
 

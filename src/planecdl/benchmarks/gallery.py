@@ -22,7 +22,7 @@ from .sample import Sample
 from .scoring import outcome
 from .store import Record
 
-_TITLES = {"construction": "ConsCDL", "image": "ImgCDL", "text": "TextCDL", "goal": "Goal"}
+_TITLES = {"construction": "ConsCDL", "facts": "Facts", "goal": "Goal"}
 _PICTURE_SIDE = 480
 _SECONDS_TO_DRAW = 2.0
 
@@ -99,4 +99,8 @@ def _side_by_side(record: Record, from_gold: bool) -> Iterator[dict[str, Any]]:
 
 
 def _lists(cdl: dict[str, Any] | None) -> dict[str, list[str]]:
-    return cdl | {"goal": [cdl["goal"]] if cdl["goal"] else []} if cdl else {}
+    """ImgCDL and TextCDL are pooled: a fact that was read in either is not what made the problem fail."""
+    if not cdl:
+        return {}
+    facts = list(dict.fromkeys(cdl["text"] + cdl["image"]))
+    return {"construction": cdl["construction"], "facts": facts, "goal": [cdl["goal"]] if cdl["goal"] else []}

@@ -26,6 +26,7 @@ from .sets.reading import read_object
 _SCRIPT = Path(__file__).with_name("peer_search.py")
 _BRANCH = re.compile(r"premise: *(\S+)\s+conclusion: *((?:[A-Z]\S+\s+)+)")
 _SECONDS_TO_START = 60
+_TOO_COSTLY = 3  # a kind of theorem, in its table
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,10 @@ def _branches(entry: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _usage(folder: Path, theorems: dict[str, Any]) -> dict[str, Any]:
-    """The search skips the theorems that no solution uses. Without its own table, they are counted here."""
+    """Each theorem's kind and count of uses. The search skips the unused and, as its authors do, those with sines."""
     if (path := folder / "files" / "t_info.json").exists():
         return read_object(path)
     solutions = (formalgeo.read_record(folder, id).get("theorem_seqs", ()) for id in formalgeo.all_ids(folder))
     used = Counter(step.partition("(")[0] for steps in solutions for step in steps)
-    return {name: (1, used[name]) for name in (theorem.partition("(")[0] for theorem in theorems)}
+    names = (theorem.partition("(")[0] for theorem in theorems)
+    return {name: (_TOO_COSTLY if "sine" in name else 1, used[name]) for name in names}

@@ -45,7 +45,8 @@ def is_exact(record: Record) -> bool | None:
 @lru_cache(maxsize=1024)
 def _worth(text: str) -> float | None:
     with suppress(ValueError):
-        return float(text)  # most are plain numbers, and the parser takes a hundred times as long
+        # Most are plain numbers, on which the parser would take a hundred times as long.
+        return number if math.isfinite(number := float(text)) else None
     with suppress(InputError, ArithmeticError):
         if (value := evaluate(text)) is not None:  # FormalGeo's spelling, which can pass value_of's length limit
             return float(value)

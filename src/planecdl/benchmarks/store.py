@@ -96,8 +96,6 @@ def create(folder: Path, manifest: dict[str, Any]) -> Run:
     """The manifest appears whole or not at all."""
     draft = folder / f".{MANIFEST}"
     with blame(folder):
-        if any(not path.name.startswith(".") for path in folder.iterdir()):
-            raise InputError(f"{folder}: holds files that are not a run; give an empty or new folder")
         draft.write_text(json.dumps({"format": FORMAT} | manifest, indent=1) + "\n", encoding="utf-8")
         draft.replace(folder / MANIFEST)
     return Run.open(folder)
@@ -108,6 +106,9 @@ def locked(folder: Path) -> Iterator[None]:
     """One writer at a time. SQLite's lock is portable, ends with its process, and does not pass to workers."""
     with blame(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        names = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
+        if names and MANIFEST not in names:
+            raise InputError(f"{folder}: holds files that are not a run; give an empty or new folder")
         (folder / _LOCK).touch()
     with closing(sqlite3.connect(folder / _LOCK, timeout=0)) as lock:
         try:

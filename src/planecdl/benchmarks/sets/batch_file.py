@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, quote
 from ..sample import Sample, Selection
 from .reading import Row, choices_of, located, pick_splits, read_rows, text_of
 
@@ -31,12 +31,15 @@ def _sample(row: Row, folder: Path, wording: str) -> Sample:
     question = row.get(_QUESTION_KEYS.get(wording, "question")) or row.get("question") or row.get("question_zh")
     if not isinstance(formalgeo_id := row.get("formalgeo_id"), int | None):
         raise InputError('"formalgeo_id" must be a whole number')
+    answer, choices = text_of(row["answer"], "answer"), choices_of(row.get("choices"))
+    if choices and answer not in choices:
+        raise InputError(f'"answer" must be the text of one of the choices, and {quote(answer)} is not')
     return Sample(
         id=text_of(row["id"], "id"),
         question=text_of(question, "question"),
-        answer=text_of(row["answer"], "answer"),
+        answer=answer,
         image=folder / text_of(row["image"], "image") if row.get("image") else None,
-        choices=choices_of(row.get("choices")),
+        choices=choices,
         formalgeo_id=formalgeo_id,
         groups=tuple(f"{key} {row[key]}" for key in ("source", "level") if row.get(key) is not None),
         extra=mathvista_fields(row),

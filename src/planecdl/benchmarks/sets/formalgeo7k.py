@@ -47,8 +47,8 @@ def read_sample(folder: Path, problem_id: int, key: str = "problem_text_en") -> 
         cdl: dict[str, Any] = {name: _statements(record, f"{name}_cdl") for name in SECTIONS}
         cdl["goal"] = goal = text_of(record["goal_cdl"], "goal_cdl")
         answer = text_of(record["problem_answer"], "problem_answer") if goal.startswith("Value") else "true"
-        source, level = str(record.get("source") or "").partition("-")[0], record.get("problem_level")
-        groups = [f"source {source}"] * bool(source) + ([] if level is None else [_level(int(level))])
+        source, level = str(record.get("source") or "").partition("-")[0], str(record.get("problem_level"))
+        groups = [f"source {source}"] * bool(source) + ([_level(int(level))] if level.isdecimal() else [])
         picture = formalgeo.diagram_path(folder, problem_id)
         return Sample(str(problem_id), text_of(record[key], key), answer, picture, (), cdl, problem_id, tuple(groups))
 

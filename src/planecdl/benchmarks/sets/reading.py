@@ -59,7 +59,7 @@ def read_rows(path: Path) -> Iterator[tuple[str, Row]]:
 def text_of(value: Any, key: str) -> str:
     """People save ids, answers and choices as numbers as well as text."""
     if isinstance(value, bool) or not isinstance(value, str | int | float) or not str(value).strip():
-        raise InputError(f'"{key}" must be text or a number')
+        raise InputError(f'"{key}" must be text or a number, and not empty')
     return str(value).strip()
 
 
