@@ -105,11 +105,11 @@ def test_malformed_output_never_pays(lists, gold, junk, cut):
 
 def test_gold_scores_one_on_every_training_problem(formalgeo):
     from planecdl.formalgeo import split_ids
-    from planecdl.training.vlm.data import formalgeo_example
+    from planecdl.training.vlm.data import completion_for, formalgeo_example
     from planecdl.training.vlm.recipe import Targets
 
     for problem_id in split_ids(formalgeo, "train"):
-        gold = formalgeo_example(formalgeo, problem_id).completion(Targets())
+        gold = completion_for(formalgeo_example(formalgeo, problem_id), Targets())
         assert rewards(gold, gold) == [1] * 5, problem_id
 
 

@@ -12,7 +12,7 @@ from planecdl.completions import read_sections, thought_of, write_completion
 from planecdl.errors import InputError
 from planecdl.formalgeo import garbled_ids
 from planecdl.training.recipes import load_recipe
-from planecdl.training.vlm.data import build_dataset, formalgeo_example
+from planecdl.training.vlm.data import build_dataset, completion_for, formalgeo_example
 from planecdl.training.vlm.evaluate import measure, summarise
 from planecdl.training.vlm.objective import reward_functions
 from planecdl.training.vlm.recipe import Recipe, Reward, Targets
@@ -50,11 +50,11 @@ def test_the_thought_walks_from_points_to_faces():
 
 def test_targets(folder):
     example = formalgeo_example(folder, 3)
-    assert read_sections(example.completion(Targets())) == example.sections
-    assert example.completion(Targets(thought="none")).startswith("<CDL>")
-    assert thought_of(example.completion(Targets(thought="all"))).endswith("Marked: nothing. Stated: line AB.")
-    assert "goalCDL" not in example.completion(Targets(goal=False))
-    verbose = read_sections(example.completion(Targets(verbose=True)))["construction"]
+    assert read_sections(completion_for(example, Targets())) == example.sections
+    assert completion_for(example, Targets(thought="none")).startswith("<CDL>")
+    assert thought_of(completion_for(example, Targets(thought="all"))).endswith("Marked: nothing. Stated: line AB.")
+    assert "goalCDL" not in completion_for(example, Targets(goal=False))
+    verbose = read_sections(completion_for(example, Targets(verbose=True)))["construction"]
     assert {"Shape(AB,BC,CA)", "Point(A)", "Line(BC)", "Angle(CAB)", "Polygon(ABC)"} <= set(verbose)
 
 
@@ -121,13 +121,13 @@ def test_each_grpo_recipe_follows_an_sft_recipe_with_the_same_targets(path):
 
 def test_the_answer_reward(folder):
     functions, _ = reward_functions(Reward(weights={"answer": 1}))
-    right, wrong = (formalgeo_example(folder, number).completion(Targets()) for number in (3, 4))
+    right, wrong = (completion_for(formalgeo_example(folder, number), Targets()) for number in (3, 4))
     assert functions[-1]([right, wrong, "junk"], question=[""] * 3, answer=["3"] * 3) == [1, 0, 0]
 
 
 def test_figures_and_intervals(folder):
     example = formalgeo_example(folder, 3)
-    gold = example.completion(Targets())
+    gold = completion_for(example, Targets())
     broken = write_completion("Hm.", example.sections | {"text": [*example.sections["text"], "Wobble(AB)"]})
     rows = [measure(completion, gold, recipe()) for completion in (gold, gold, broken, "")]
     summary = summarise(rows)

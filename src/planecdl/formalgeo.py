@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,18 @@ from .files import read_text
 
 _OUR_SPLITS = Path(__file__).with_name("splits.json")
 _GARBLED = Path(__file__).with_name("garbled.json")
+
+
+@dataclass(frozen=True)
+class Example:
+    """A problem with its gold CDL. `id` is FormalGeo's, where it is known. `thought` is a chain that came with the data."""
+
+    id: int | None
+    image: Path | bytes
+    question: str
+    sections: dict[str, list[str]]
+    answer: str = ""
+    thought: str = ""
 
 
 def split_ids(folder: Path | None, split: str) -> list[int]:

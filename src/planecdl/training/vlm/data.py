@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ... import formalgeo
-from ...completions import Sections, prompt_for, write_completion
+from ...completions import prompt_for, write_completion
 from ...errors import InputError
+from ...formalgeo import Example
 from ...interpreter.diagram.picture import open_picture
 from .recipe import Targets
 from .thoughts import facts_thought, figure_thought, implied_statements
@@ -18,25 +18,14 @@ if TYPE_CHECKING:
     from datasets import Dataset
 
 
-@dataclass(frozen=True)
-class Example:
-    """`id` is FormalGeo's, where it is known. `thought` is a chain that came with the data."""
-
-    id: int | None
-    image: Path | bytes
-    question: str
-    sections: Sections
-    answer: str = ""
-    thought: str = ""
-
-    def completion(self, targets: Targets) -> str:
-        sections = {name: body for name, body in self.sections.items() if name != "goal" or targets.goal}
-        thought = self.thought or figure_thought(sections["construction"])
-        if targets.thought == "all":
-            thought += " " + facts_thought(sections["image"], sections["text"])
-        if targets.verbose:
-            sections["construction"] = sections["construction"] + implied_statements(sections["construction"])
-        return write_completion("" if targets.thought == "none" else thought, sections)
+def completion_for(example: Example, targets: Targets) -> str:
+    sections = {name: body for name, body in example.sections.items() if name != "goal" or targets.goal}
+    thought = example.thought or figure_thought(sections["construction"])
+    if targets.thought == "all":
+        thought += " " + facts_thought(sections["image"], sections["text"])
+    if targets.verbose:
+        sections["construction"] = sections["construction"] + implied_statements(sections["construction"])
+    return write_completion("" if targets.thought == "none" else thought, sections)
 
 
 def formalgeo_example(folder: Path, problem_id: int) -> Example:
@@ -67,7 +56,7 @@ def build_dataset(examples: Iterable[Example], targets: Targets) -> Dataset:
     for example in examples:
         if isinstance(example.image, Path) and not example.image.is_file():
             raise InputError(f"{example.image}: no such picture")
-        gold, inline = example.completion(targets), isinstance(example.image, bytes)
+        gold, inline = completion_for(example, targets), isinstance(example.image, bytes)
         rows.append(
             {
                 "id": example.id,

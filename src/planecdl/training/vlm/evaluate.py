@@ -18,14 +18,15 @@ from ...chat import Endpoint
 from ...completions import TITLES, prompt_for
 from ...errors import InputError
 from ...files import blame
+from ...formalgeo import Example
 from ...interpreter.diagram.picture import open_picture
 from ...interpreter.vlm import Generator, load_generator
+from ...interpreter.vlm.record import read_record
 from ...rewards.functions import finished_sections, format_reward, score_completion
 from ...rewards.matching import canonical_text
 from ..recipes import load_recipe
-from .data import Example, formalgeo_examples
+from .data import completion_for, formalgeo_examples
 from .recipe import Recipe
-from .records import read_record
 
 _RATES = ("format", "parses")
 
@@ -111,7 +112,7 @@ def evaluate(
                 save.write_text("".join(lines), encoding="utf-8")
 
     def figures(completions: Mapping[Any, str]) -> list[dict[str, float]]:
-        return [measure(completions[e.id], e.completion(recipe.targets), recipe) for e in examples]
+        return [measure(completions[e.id], completion_for(e, recipe.targets), recipe) for e in examples]
 
     print(f"{len(examples)} {split} problems" + (f", change from {against}" if against else ""))
     for name, (mean, low, high) in summarise(figures(written), figures(before) if before else None).items():

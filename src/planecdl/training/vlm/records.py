@@ -7,18 +7,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...cdl.document import parse_json
-from ...files import blame, read_text
+from ...files import blame
+from ...interpreter.vlm.record import RECORD, read_record
 from .recipe import Recipe
 
-RECORD = "planecdl.json"
 LOG = "log.jsonl"
-
-
-def read_record(model: str | Path) -> dict[str, Any]:
-    """Empty for a model that was not trained here. A checkpoint's record is that of its run."""
-    folder = Path(model).parent if Path(model).name.startswith("checkpoint-") else Path(model)
-    return parse_json(read_text(folder / RECORD)) if (folder / RECORD).is_file() else {}
 
 
 def write_record(recipe: Recipe, start: str, ids: Sequence[int | None]) -> None:

@@ -18,12 +18,14 @@ from trl.trainer.sft_trainer import SFTTrainer
 
 from ... import formalgeo
 from ...errors import InputError, quote
+from ...formalgeo import Example
 from ...interpreter.vlm.local import load_model
-from .data import Example, build_dataset, formalgeo_examples
+from ...interpreter.vlm.record import read_record
+from ...rec_cot import rec_cot_examples
+from .data import build_dataset, formalgeo_examples
 from .objective import reward_functions
-from .rec_cot import rec_cot_examples
 from .recipe import Recipe
-from .records import read_record, write_log, write_record
+from .records import write_log, write_record
 
 Report = Callable[[str], None]
 

@@ -9,18 +9,18 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from ... import formalgeo
-from ...completions import read_sections, thought_of
-from ...errors import BackendError, InputError, quote
-from ...files import blame
-from .data import Example
+from . import formalgeo
+from .completions import read_sections, thought_of
+from .errors import BackendError, InputError, needs_extra, quote
+from .files import blame
+from .formalgeo import Example
 
 _AROUND_QUESTION = re.compile(r"<image>|The Caption of this geometric diagram is:|Please provide the consCDL.*", re.S)
 
 
-def rec_cot_examples(source: str, folder: Path | None) -> Iterator[Example]:
+def rec_cot_examples(source: str, folder: Path | None, split: str = "train") -> Iterator[Example]:
     """The release has no goals or answers. They come from the FormalGeo7k `folder`, where it holds the problem."""
-    rows = _file_rows(Path(source)) if source.endswith(".json") else _hub_rows(source)
+    rows = _file_rows(Path(source)) if source.endswith(".json") else hub_rows(source, split)
     for number, row in enumerate(rows, 1):
         try:
             example = _example(row, Path(source).parent, folder)
@@ -46,11 +46,13 @@ def _file_rows(path: Path) -> list[Any]:
     return rows
 
 
-def _hub_rows(name: str) -> Any:
-    from datasets import Image, List, load_dataset
+def hub_rows(name: str, split: str) -> Any:
+    """One split of a data set on the hub, or of a copy of its files."""
+    with needs_extra("train"):
+        from datasets import Image, List, load_dataset
 
     try:
-        rows = load_dataset(name, split="train")
+        rows = load_dataset(name, split=split)
     except Exception as error:  # the hub, the network and each file format have errors of their own
         raise BackendError(f"{name}: cannot load the data set: {quote(str(error), 300)}") from None
     # Left undecoded, a picture keeps its file name, which is the problem's id.
