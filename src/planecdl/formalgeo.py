@@ -17,7 +17,7 @@ _GARBLED = Path(__file__).with_name("garbled.json")
 
 @dataclass(frozen=True)
 class Example:
-    """A problem with its gold CDL. `id` is FormalGeo's, where it is known. `thought` is a chain that came with the data."""
+    """A problem with its gold CDL. `id` is FormalGeo's, if known; `thought` is a chain that came with the data."""
 
     id: int | None
     image: Path | bytes
