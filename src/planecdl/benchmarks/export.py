@@ -29,7 +29,11 @@ def _prediction(record: Record) -> dict[str, Any]:
     places = len(sample["answer"].partition(".")[2])
     sources = [group.removeprefix("source ") for group in sample["groups"] if group.startswith("source ")]
     # The scorer groups by all of these, and a batch file has few of them.
-    metadata = {**dict.fromkeys(_METADATA, "unknown"), "source": next(iter(sources), "unknown"), "skills": []}
+    metadata: dict[str, Any] = {
+        **dict.fromkeys(_METADATA, "unknown"),
+        "source": next(iter(sources), "unknown"),
+        "skills": [],
+    }
     return {
         "pid": record["id"],
         "question": sample["question"],

@@ -29,6 +29,7 @@ from .tables import (
     milliseconds,
     overlap_of,
     overview,
+    row_name,
     statuses_of,
 )
 
@@ -44,7 +45,7 @@ Measured on {date} with planecdl {version}, on {hardware}, one job at a time.
 """
 _NOT_RUN = """## Not on this page
 
-- The `vlm` interpreter, the `llm` solver and the direct baseline need a large model to be worth a figure.
+- The `vlm` interpreter, the `llm` solver and the direct baseline have not been run with a large model.
 - Formalgeo7k-Rec-CoT, which we do not hold. The published FormalGeo figures of CDL Solver are from that set.
 """
 
@@ -87,7 +88,7 @@ def build_page(
     command = _command(split, limit, speed)
     parts = [_OPENING.format(date=datetime.now(UTC).date(), version=__version__, hardware=hardware(), command=command)]
     if split != "test" or limit:
-        parts.append("**This is a trial of the page, not the whole `test` split: do not cite these figures.**\n")
+        parts.append("**A trial, not the whole `test` split: do not cite these figures or these timings.**\n")
     parts += map(_section, by_benchmark(summaries))
     parts += ["## Speed\n", markdown(speed_tables(measure(speed, say))), _NOT_RUN]
     missing = [
@@ -113,13 +114,14 @@ def _is_variant(summary: Summary) -> bool:
 def _runs(summaries: Sequence[Summary]) -> Table:
     rows = [
         [
-            *(summary["system"], statuses_of(summary), overlap_of(summary), exact_forms_of(summary)),
+            *(summary["system"], row_name(summary, summaries[0])),
+            *(statuses_of(summary), overlap_of(summary), exact_forms_of(summary)),
             *(milliseconds(summary["seconds"][key]) for key in ("median", "p95")),
         ]
         for summary in summaries
     ]
-    columns = ["System", "Statuses", "Seen in training", "Exact forms", "Median ms", "95th percentile ms"]
-    return Table("The runs", columns, rows, labels=3)
+    columns = ["System", "Problems", "Statuses", "Seen in training", "Exact forms", "Median ms", "95th percentile ms"]
+    return Table("The runs", columns, rows, labels=4)
 
 
 def _command(split: str, limit: int | None, speed: Workload) -> str:

@@ -67,20 +67,20 @@ def run_tables(summary: Summary) -> list[Table]:
 
 def overview(summaries: Sequence[Summary], groups: Sequence[str] = (CLEAN, IN_PICTURE)) -> Table:
     """Runs of one benchmark side by side, above the published figures."""
-    subsets = list(dict.fromkeys(map(problems_of, summaries)))
     rows = [
-        [summary["system"], _problems(summary, summaries[0], name), *_cells(figures)]
+        [summary["system"], row_name(summary, summaries[0], name), *_cells(figures)]
         for summary in summaries
         for name, figures in groups_of(summary).items()
         if name in (ALL, *groups)
     ]
-    return _with_published(Table(subsets[0], ["System", "Problems", *_ACCURACY], rows, labels=2), summaries)
+    table = Table(problems_of(summaries[0]), ["System", "Problems", *_ACCURACY], rows, labels=2)
+    return _with_published(table, summaries)
 
 
 def breakdown(summaries: Sequence[Summary]) -> Table:
     """The groups that `overview` leaves out."""
     rows = [
-        [summary["system"], _problems(summary, summaries[0], name), *_cells(figures)]
+        [summary["system"], row_name(summary, summaries[0], name), *_cells(figures)]
         for summary in summaries
         for name, figures in summary["groups"].items()
         if name not in (CLEAN, IN_PICTURE)
@@ -88,7 +88,7 @@ def breakdown(summaries: Sequence[Summary]) -> Table:
     return Table("By text, source and level", ["System", "Problems", *_ACCURACY], rows, labels=2)
 
 
-def _problems(summary: Summary, first: Summary, group: str) -> str:
+def row_name(summary: Summary, first: Summary, group: str = ALL) -> str:
     """A row names its subset where that is not the one in the table's title."""
     if problems_of(summary) == problems_of(first):
         return group
@@ -107,7 +107,10 @@ def cdl_tables(summaries: Sequence[Summary], named: bool = True) -> list[Table]:
                 for naming, words in _NAMINGS.items():
                     pairs = [" / ".join(map(percent, cdl[naming][name].values())) for name in SECTIONS]
                     rows.append([f"{summary['system']}; " * named + f"{group}, {words}", str(cdl["n"]), *pairs])
-    notes = ["Means over problems. Renamed: up to the renaming of points that the question does not name."]
+    notes = [
+        "Means over problems; a section that is empty on both sides scores 100. "
+        "Renamed: up to the renaming of points that the question does not name."
+    ]
     if rows and summaries[0]["benchmark"].startswith("formalgeo7k"):
         rows.append([PAPER_CDL[0], "", *(f"{precision} / {recall}" for precision, recall in PAPER_CDL[1])])
         notes.append(caveat(["paper"]))
