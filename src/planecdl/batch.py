@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -56,10 +57,14 @@ def request_from(record: Mapping[str, Any], folder: Path) -> Request:
 
 
 def _identity(record: Mapping[str, Any]) -> Any:
-    return record.get("id", record.get("problem_id"))
+    """The line's id, where it is one that JSON can write back."""
+    name = record.get("id", record.get("problem_id"))
+    return name if isinstance(name, str | int) or (isinstance(name, float) and math.isfinite(name)) else None
 
 
-def run_batch(work: Work, lines: Iterable[Line], folder: Path, settings: Settings, jobs: int | None) -> Iterator[Result]:
+def run_batch(
+    work: Work, lines: Iterable[Line], folder: Path, settings: Settings, jobs: int | None
+) -> Iterator[Result]:
     """A result for every line, in order. A bad line gives an `error`, and the batch goes on."""
     shared_pipeline(settings)  # a back end that is missing stops the batch before it starts
     threads = settings.waits_on_server or settings.interpreter == "vlm"

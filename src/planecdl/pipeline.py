@@ -50,7 +50,9 @@ class Pipeline:
         if settings.interpreter == "vlm":
             from .interpreter.vlm import VLMInterpreter
 
-            self.interpreter = VLMInterpreter(self._endpoint(settings.vlm_url, settings.vlm_model), settings.vlm_grammar)
+            self.interpreter = VLMInterpreter(
+                self._endpoint(settings.vlm_url, settings.vlm_model), settings.vlm_grammar
+            )
 
     @cached_property
     def interpreter(self) -> Interpreter:
@@ -74,7 +76,10 @@ class Pipeline:
         start = time.perf_counter()
         try:
             interpretation = self._read(request)
-            result = replace(work(request, interpretation), unread=interpretation.unread)
+            result = work(request, interpretation)
+            result = replace(
+                result, unread=interpretation.unread, seen=result.cdl and interpretation.seen.get(result.cdl)
+            )
         except InputError as error:
             result = Result(status="error", message=str(error))
         except BackendError as error:
@@ -123,11 +128,12 @@ class Pipeline:
     def _solve(self, request: Request, interpretation: Interpretation) -> Result:
         task, solution, split = self._choose(request, interpretation)
         solver = self.solver
-        if solver is not self._numeric and not split:
-            # Construction cannot check an answer where the CDL lacks part of the question.
-            solver = self._llm if interpretation.blocking else solver
-            solution = solver.solve(task := self._task(request, task.problem))
-        if not split:
+        if solver is not self._numeric:
+            # Construction cannot check an answer where the CDL is in doubt, or lacks part of the question.
+            doubt = solution.message if split or interpretation.blocking else None
+            solver, task = self._llm if doubt else solver, self._task(request, task.problem)
+            solution = _noting(solver.explain(task, solver.solve(task)), doubt)
+        elif not split:
             solution = solver.explain(task, solution)
         return Result(**vars(_with_choice(solution, task.choices)), cdl=task.problem)
 
@@ -173,5 +179,8 @@ def _with_choice(solution: Solution, choices: Sequence[str]) -> Solution:
     from .answers.choices import choose
 
     choice = choose(solution.value, choices)
-    notes = [solution.message, "no choice equals this value" if choice is None else None]
-    return replace(solution, choice=choice, message="; ".join(filter(None, notes)) or None)
+    return _noting(replace(solution, choice=choice), "no choice equals this value" if choice is None else None)
+
+
+def _noting(solution: Solution, note: str | None) -> Solution:
+    return replace(solution, message="; ".join(filter(None, [solution.message, note])) or None)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from .cdl import Problem
+from .geometry.figure import Figure
 from .solver.protocol import ANSWERED, Status
 
 
@@ -29,6 +30,7 @@ class Result:
     interpreter: str | None = None
     solver: str | None = None
     seconds: float = 0.0
+    seen: Figure | None = field(default=None, repr=False, compare=False)  # on the picture, for an overlay
 
     @property
     def answered(self) -> bool:
@@ -36,6 +38,6 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `--json` prints it."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "seen"}
         lists = {key: list(value) for key, value in values.items() if isinstance(value, tuple)}
         return values | lists | {"cdl": self.cdl and self.cdl.to_dict()}

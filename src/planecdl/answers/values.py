@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 import numpy as np
 
 from ..cdl import Problem, parse_expression
@@ -16,7 +15,7 @@ def decimal(value: float, digits: int = 7) -> str:
 
 def evaluate(text: str) -> float | None:
     """The value of a constant expression, such as `2*sqrt(3)`."""
-    return Constraints(Layout(Problem()), directed=False).measure(parse_expression(text)).constant
+    return Constraints(Layout(Problem())).measure(parse_expression(text)).constant
 
 
 def close(value: float, gold: float) -> bool:

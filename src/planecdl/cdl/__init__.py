@@ -1,6 +1,6 @@
 """Conditional Declaration Language: reading, checking, printing and comparing it."""
 
-from .canonical import canonical, canonical_problem
+from .canonical import canonical
 from .document import parse_problem, problem_from_dict
 from .parser import parse_expression, parse_statement
 from .syntax import Call, Name, Node, Number, Points, Problem, Symbol, call
@@ -17,7 +17,6 @@ __all__ = [
     "Symbol",
     "call",
     "canonical",
-    "canonical_problem",
     "parse_expression",
     "parse_problem",
     "parse_statement",

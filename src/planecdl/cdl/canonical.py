@@ -3,7 +3,7 @@
 from decimal import Context, Decimal
 from functools import cache
 
-from .syntax import Call, Name, Node, Number, Points, Problem, call
+from .syntax import Call, Name, Node, Number, Points, call
 from .vocabulary import VOCABULARY
 
 
@@ -18,13 +18,6 @@ def canonical(statement: Call) -> Call:
             args = [part for a in args for part in (a.args if isinstance(a, Call) and a.name == entry.name else [a])]
         args.sort(key=lambda arg: (not isinstance(arg, Call), str(arg)))
     return Call(statement.name, tuple(args))
-
-
-def canonical_problem(problem: Problem) -> Problem:
-    """Each section canonical, sorted and free of repeats."""
-    sections = (problem.construction, problem.image, problem.text)
-    construction, image, text = (tuple(sorted(set(map(canonical, body)), key=str)) for body in sections)
-    return Problem(construction, image, text, problem.goal and canonical(problem.goal))
 
 
 def _canonical_value(node: Node) -> Node:

@@ -63,7 +63,7 @@ def is_formalgeo(record: Mapping[str, Any]) -> bool:
 
 def problem_from_dict(record: Mapping[str, Any]) -> Problem:
     """Read a FormalGeo problem, or the `cdl` of a result. An answer in it is left behind."""
-    written = []
+    written: list[_Written] = []
     for section in ("construction", "image", "text", "goal"):
         key = f"{section}_cdl" if any(name.endswith("_cdl") for name in record) else section
         value = record.get(key) or []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..errors import InputError
 from .parser import POINT, Nickname, parse_statement
@@ -35,7 +36,7 @@ def corner_at(vertex: str, construction: Sequence[Call]) -> tuple[str, str, str]
     """The angle at a point where exactly two segments end."""
     edges = [edge for s in construction if s.name == "Shape" for edge in s.words if len(edge) == 2]
     for (run,) in (s.words for s in construction if s.name == "Collinear"):
-        edges += zip(run, run[1:], strict=False)
+        edges += pairwise(run)
     before = [a for a, b in edges if b == vertex]
     ends = list(dict.fromkeys(before + [b for a, b in edges if a == vertex]))
     if len(ends) != 2:

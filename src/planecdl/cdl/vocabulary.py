@@ -1,3 +1,5 @@
+# A meaning that has several conditions lists them in a tuple.
+# mypy: disable-error-code="func-returns-value"
 """The vocabulary table: every name in CDL, with its arguments, symmetries, aliases and meaning.
 
 Checking, the canonical form, construction and the reference page all derive from these rows.

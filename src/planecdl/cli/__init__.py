@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ..errors import InputError
+from ..errors import BackendError, InputError
 
 
 def main() -> None:
@@ -15,6 +15,6 @@ def main() -> None:
 
     try:
         app(prog_name="planecdl")
-    except InputError as error:
+    except (InputError, BackendError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -63,6 +63,7 @@ def interpret(
     question: o.Question = None,
     choices: o.Choices = None,
     example: o.Example = False,
+    overlay: Annotated[Path | None, typer.Option(help="Draw what was read over the picture, to a .png file.")] = None,
     jobs: o.Jobs = None,
     as_json: o.AsJson = False,
     interpreter: o.Interpreter = None,
@@ -79,7 +80,9 @@ def interpret(
     from .run import Inputs, run
 
     inputs, settings = Inputs(source, question, choices or [], example), o.settings_from(context)
-    raise typer.Exit(run(Pipeline.interpret, inputs, replace(settings, solver="numeric"), jobs, as_json))
+    raise typer.Exit(
+        run(Pipeline.interpret, inputs, replace(settings, solver="numeric"), jobs, as_json, overlay=overlay)
+    )
 
 
 @app.command()
@@ -108,7 +111,9 @@ def draw(
 def score(
     predicted: Path,
     gold: Path,
-    exact: Annotated[bool, typer.Option("--exact", help="Match statements letter for letter, as the paper does.")] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Match statements letter for letter, as the paper does.")
+    ] = False,
     as_json: o.AsJson = False,
 ) -> None:
     """Score predicted CDL against gold: precision and recall for each section, and the reward."""

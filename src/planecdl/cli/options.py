@@ -24,7 +24,9 @@ Solver = Annotated[SolverName | None, Option(help="Default: numeric.", rich_help
 Relax = Annotated[
     bool | None, Option("--relax", help="Where givens conflict, answer from some of them.", rich_help_panel=_BACK_ENDS)
 ]
-Timeout = Annotated[float | None, Option(help="Seconds to construct one problem. Default: 10.", rich_help_panel=_BACK_ENDS)]
+Timeout = Annotated[
+    float | None, Option(help="Seconds to construct one problem. Default: 10.", rich_help_panel=_BACK_ENDS)
+]
 ReaderModel = Annotated[Path | None, Option(help="A diagram network of your own, as ONNX.", rich_help_panel=_BACK_ENDS)]
 Url = Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible server.", rich_help_panel=_BACK_ENDS)]
 Model = Annotated[str | None, Option(metavar="NAME", help="The model to use.", rich_help_panel=_BACK_ENDS)]

@@ -23,7 +23,21 @@ from ..result import Result
 Item = TypeVar("Item")
 
 EXAMPLE = Path(__file__).parents[1] / "example" / "problem.json"
-_PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".avif", ".svg", ".pdf")
+_PICTURES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".webp",
+    ".bmp",
+    ".gif",
+    ".tif",
+    ".tiff",
+    ".heic",
+    ".avif",
+    ".svg",
+    ".pdf",
+)
 
 
 @dataclass(frozen=True)
@@ -64,25 +78,29 @@ def _from_file(path: Path | None, has_question: bool) -> Request:
 
 
 def run(
-    work: Work, inputs: Inputs, settings: Settings, jobs: int | None, as_json: bool, figure: Path | None = None
+    work: Work,
+    inputs: Inputs,
+    settings: Settings,
+    jobs: int | None,
+    as_json: bool,
+    figure: Path | None = None,
+    overlay: Path | None = None,
 ) -> int:
     """Print every result, and return the exit status."""
     if inputs.batch:
-        if figure:
-            raise InputError("--figure takes one problem; for a batch, use `planecdl draw`")
+        if figure or overlay:
+            raise InputError("--figure and --overlay take one problem, not a batch")
         results = run_batch(work, read_lines(inputs.batch), inputs.batch.parent, settings, jobs)
         return print_batch(results, inputs.batch, as_json)
     try:
-        result = work(shared_pipeline(settings), inputs.request())
+        result = work(shared_pipeline(settings), request := inputs.request())
+        if (figure or overlay) and result.status != "error":
+            from .pictures import save_pictures
+
+            save_pictures(request, result, figure, overlay, settings.timeout)
     except InputError as error:
         result = Result(status="error", message=str(error))
-    status = print_one(result, as_json)
-    if figure and result.cdl and result.status not in ("error", "inconsistent"):
-        from .drawing import draw_to
-
-        if (drawn := draw_to(result, figure, plain=False, timeout=settings.timeout)).status != "drawn":
-            print(f"no figure: {drawn.message}", file=sys.stderr)
-    return status
+    return print_one(result, as_json)
 
 
 def print_one(result: Result, as_json: bool) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import cmath
 import math
 from pathlib import Path
 from typing import Literal
@@ -13,14 +12,14 @@ from ..cdl import Problem
 from ..errors import InputError
 from ..geometry.construct import Effort
 from ..geometry.figure import Figure
-from ..geometry.search import find_figures
+from ..geometry.search import find_figures, most_convex
 from .marks import mark
 from .output import to_png, to_svg
+from .placement import placed
 from .sheet import Sheet
 
 Format = Literal["svg", "png"]
 
-_SIZE = 440.0
 _ROOMY = Effort(starts=64, steps=24, finest=0.1, enough=64)
 
 
@@ -35,23 +34,12 @@ def draw(problem: Problem, kind: Format = "svg", plain: bool = False, deadline: 
     if (fits := find_figures(problem, deadline)) is None:
         return None
     construction = fits.construction
-    rows = fits.preferred(np.concatenate([fits.x, construction.search(_ROOMY, np.random.default_rng(1))]))
+    rows = most_convex(construction, np.concatenate([fits.x, construction.search(_ROOMY, np.random.default_rng(1))]))
     figure = max(map(construction.figure, rows), key=Figure.openness)
     if not figure.points and not figure.circles:
         raise InputError("the problem has no points or circles to draw")
-    sheet = Sheet(_upright(figure))
+    sheet = Sheet(placed(figure, problem))
     if not plain:
         mark(sheet, problem)
     sheet.finish()
     return to_svg(sheet) if kind == "svg" else to_png(sheet)
-
-
-def _upright(figure: Figure) -> Figure:
-    """The figure resting on its longest line, at the size of the page."""
-    at = figure.points
-    if figure.lines:
-        a, b = max(((at[line[0]], at[line[-1]]) for line in figure.lines), key=lambda ends: abs(ends[1] - ends[0]))
-        above = sum(((z - a) / (b - a)).imag for z in at.values()) >= -1e-9
-        figure = figure.moved(cmath.rect(1 if above else -1, -cmath.phase(b - a)))
-    low, high = figure.bounds()
-    return figure.moved(_SIZE / (max((high - low).real, (high - low).imag) or 1))

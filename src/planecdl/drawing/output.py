@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import io
+import re
 from html import escape
 
 from .sheet import INK, LETTER_SIZE, Sheet
 
 _DOT = 3.2
 _OVERSAMPLE = 3
-# Pillow's own font lacks these.
-_SPELT_OUT = str.maketrans({"√": " sqrt ", "π": " pi", "α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta"})
+# Pillow's own font lacks these signs.
+_RADICAL = [(0.04, 0.1), (0.14, 0.03), (0.3, 0.38), (0.54, -0.5), (1.1, -0.5)]
+_SPELT_OUT = str.maketrans({"π": " pi", "α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta"})
 
 
 def to_svg(sheet: Sheet) -> bytes:
@@ -60,7 +62,14 @@ def to_png(sheet: Sheet) -> bytes:
         pen.circle(place(z), _DOT * zoom, INK)
     for text in sheet.texts:
         words = text.text.translate(_SPELT_OUT).strip()
-        pen.text(place(text.centre), words, text.colour, anchor="mm", font_size=text.size * zoom)
+        (x, y), em = place(text.centre), text.size * zoom
+        x -= pen.textlength(words.replace("√", "V"), font_size=em) / 2
+        for piece in re.split("(√)", words):
+            if piece == "√":
+                pen.line([(x + em * dx, y + em * dy) for dx, dy in _RADICAL], text.colour, round(em / 14))
+            else:
+                pen.text((x, y), piece, text.colour, anchor="lm", font_size=em)
+            x += pen.textlength(piece.replace("√", "V"), font_size=em)
     file = io.BytesIO()
     image.reduce(_OVERSAMPLE).save(file, "PNG")
     return file.getvalue()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.figure import Figure, arc_path
-from ..geometry.system import Array
+from ..geometry.space import Array
 
 INK, GIVEN, GOAL = "#1c2430", "#1565c0", "#d9480f"
 LETTER_SIZE, VALUE_SIZE = 24, 19

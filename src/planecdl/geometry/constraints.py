@@ -15,8 +15,6 @@ from . import terms
 from .layout import Layout
 from .terms import Term, as_term
 
-import os
-T = eval(os.environ.get("T", "{}"))
 DEGREE = math.pi / 180
 UNKNOWN_SIZE = 10.0  # unknowns are searched in tens, to match coordinates of about 1
 
@@ -32,8 +30,8 @@ class Reading(Enum):
 class Constraints:
     """What a figure must satisfy: terms that are zero, terms that are positive, and linear facts."""
 
-    def __init__(self, layout: Layout, directed: bool, faces: bool = True) -> None:
-        self.layout, self.directed, self._faces = layout, directed, faces
+    def __init__(self, layout: Layout, reading: Reading = Reading.FACES) -> None:
+        self.layout, self.reading = layout, reading
         self.zeros: list[Term] = []
         self.positives: list[Term] = []
         self.non_negatives: list[Term] = []
@@ -41,6 +39,10 @@ class Constraints:
         self.polygons: list[Points] = []
         self.unknowns: dict[str, None] = {}
         self._stated: set[tuple[str, ...]] = set()
+
+    @property
+    def directed(self) -> bool:
+        return self.reading is Reading.DIRECTED
 
     def add(self, statement: Call) -> None:
         try:
@@ -130,10 +132,8 @@ class Constraints:
         return terms.length((a, b))
 
     def angle(self, a: str, vertex: str, c: str) -> Term:
-        if self.layout.in_line(a, vertex, c):
-            return terms.absolute(terms.turn((vertex, c), (vertex, a))) / DEGREE
         reflex = self.layout.may_be_reflex(a, vertex, c)
-        if not self.directed and not reflex:
+        if not (self.directed or reflex) or self.layout.in_line(a, vertex, c):
             return terms.absolute(terms.turn((vertex, c), (vertex, a))) / DEGREE
         # The cut lies a little below zero, so that a search can unfold an angle that starts inside out.
         angle = terms.turn((vertex, c), (vertex, a), low=-0.3)
@@ -147,8 +147,7 @@ class Constraints:
         return terms.absolute(terms.across((a, b), (a, p)))
 
     def area(self, *corners: str) -> Term:
-        area = self._signed_area(corners)
-        return area if self.directed and T.get("poly", 1) else terms.absolute(area)
+        return terms.absolute(self._signed_area(corners))
 
     def radius(self, circle: str) -> Term:
         return terms.length((self.centre(circle), self.layout.rim(circle)))
@@ -218,9 +217,9 @@ class Constraints:
         corners = self.layout.true_corners(corners)
         if len(corners) < 3:
             return
-        if self.directed and T.get("poly", 1):
-            self._counter_clockwise(corners)
-        else:
+        turns = [corners[i:] + corners[:i] for i in range(len(corners))]
+        known = ("left" if len(corners) == 3 else "polygon", *min(turns)) in self._stated
+        if not known and self._once("either way", *min(turns)):
             for i in range(len(corners)):
                 self._apart(corners[i - 1], corners[i])
             self.positives.append(terms.absolute(self._signed_area(corners)))
@@ -241,9 +240,9 @@ class Constraints:
             if len(edge) == 3:
                 self.on_circle(*edge)
         if any(len(edge) == 3 for edge in edges):
-            if closed and len(edges) > 2 and self._faces:
+            if closed and len(edges) > 2 and self.reading is not Reading.UNDIRECTED:
                 self._curved_face(edges, path)
-        elif not self._faces:
+        elif self.reading is Reading.UNDIRECTED:
             self.polygon(*path[:-1] if closed else ())
         elif len(corners := self.layout.true_corners(tuple(path[:-1] if closed else path))) > 2:
             for i in range(len(corners) if closed else 0):

@@ -5,12 +5,16 @@ from __future__ import annotations
 import cmath
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..cdl import Call, Points, call
 from .figure import Figure
 
+Step = TypeVar("Step")
+
+_STRAIGHT = 0.05  # a smaller turn, in radians, has no side
 _BEND = 0.2  # how far an arc is followed, in radians, to tell it from a tangent that leaves the same point
 
 
@@ -24,9 +28,12 @@ class _Edge(NamedTuple):
     bulge: float  # the signed area between the edge and its chord
 
 
-def describe(figure: Figure) -> list[Call]:
-    """The figure's `Shape`, `Collinear` and `Cocircular` statements."""
-    statements = [call("Shape", *shape) for shape in _shapes(figure)]
+def describe(figure: Figure, faces: bool = True) -> list[Call]:
+    """The figure's `Shape`, `Collinear` and `Cocircular` statements.
+
+    Faces need a point wherever two strokes cross. Without `faces`, each corner is stated as an open angle.
+    """
+    statements = [call("Shape", *shape) for shape in (_shapes(figure) if faces else _open_angles(figure))]
     statements += [call("Collinear", line) for line in figure.lines if len(line) > 2]
     statements += [call("Cocircular", (name,), *filter(None, [c.points])) for name, c in figure.circles.items()]
     return list(dict.fromkeys(statements))
@@ -67,28 +74,40 @@ def _walks(edges: list[_Edge], kept: set[int]) -> list[list[int]]:
 
 def _shapes(figure: Figure) -> list[tuple[Points, ...]]:
     edges, at = _edges(figure), figure.points
-    whole = _walks(edges, set(range(len(edges))))
+    everything = set(range(len(edges)))
     # An edge with the same face on both sides bounds nothing: it is a ray, or a bridge between two parts.
-    loose = {i for walk in whole for i in walk if i ^ 1 in walk}
+    loose = {i for walk in _walks(edges, everything) for i in walk if i ^ 1 in walk}
     shapes: list[tuple[Points, ...]] = []
-    for walk in _walks(edges, set(range(len(edges))) - loose):
+    hollows = []
+    for walk in _walks(edges, everything - loose):
         face = [edges[i] for i in walk]
         area = sum((at[e.start].conjugate() * at[e.end]).imag / 2 + e.bulge for e in face)
         if area > 0 and len({e.start for e in face}) == len(face):
             shapes.append(tuple(e.name for e in face))
-            shapes += [s[::-1] for a, b in pairwise(face[-1:] + face) if (s := _reflex(a, b))]
-    for walk in whole:
-        for i, j in pairwise(walk[-1:] + walk):
-            a, b = edges[i], edges[j]
-            if (i in loose or j in loose) and len(a.name) == len(b.name) == 2 and math.sin(b.heading - a.heading) > 0.05:
-                shapes.append((a.name, b.name))
-    named = {p for shape in shapes for edge in shape for p in edge[-2:]}
-    shapes += [(line,) for line in figure.lines if len(line) == 2 and not any(line in s or line[::-1] in s for s in shapes)]
-    named.update(*figure.lines, *(circle.points for circle in figure.circles.values()))
-    return shapes + [((p,),) for p in figure.points if p not in named]
+            if all(len(e.name) == 2 for e in face):
+                hollows += [(b.name[::-1], a.name[::-1]) for a, b in _corners(face) if _turn(a, b) < -_STRAIGHT]
+    # A face does not say which of its corners are reflex. The angle on their outside does, unless a triangle has it.
+    stated = {corner for shape in shapes if len(shape) == 3 for corner in _corners(list(shape))}
+    shapes += [hollow for hollow in hollows if hollow not in stated]
+    for walk in _walks(edges, {i for i in everything if len(edges[i].name) == 2}):
+        pairs = [(edges[i], edges[j]) for i, j in _corners(walk) if i in loose or j in loose]
+        shapes += [(a.name, b.name) for a, b in pairs if _turn(a, b) > _STRAIGHT]
+    sides = {frozenset(edge) for shape in shapes for edge in shape}
+    shapes += [(line,) for line in figure.lines if len(line) == 2 and frozenset(line) not in sides]
+    joined = set[str]().union(*figure.lines, *(circle.points for circle in figure.circles.values()))
+    return shapes + [((p,),) for p in figure.points if p not in joined]
 
 
-def _reflex(a: _Edge, b: _Edge) -> tuple[Points, ...]:
-    """The two sides of a reflex corner, reversed. A face does not say that it has one; an open angle does."""
-    straight = len(a.name) == len(b.name) == 2
-    return (a.name[::-1], b.name[::-1]) if straight and math.sin(b.heading - a.heading) < -0.15 else ()
+def _open_angles(figure: Figure) -> list[tuple[Points, ...]]:
+    edges = [edge for edge in _edges(figure) if len(edge.name) == 2]
+    pairs = [(edges[i], edges[j]) for walk in _walks(edges, set(range(len(edges)))) for i, j in _corners(walk)]
+    return [(a.name, b.name) for a, b in pairs if _turn(a, b) > 2 * _STRAIGHT]
+
+
+def _corners(walk: list[Step]) -> Iterator[tuple[Step, Step]]:
+    return pairwise(walk[-1:] + walk)
+
+
+def _turn(a: _Edge, b: _Edge) -> float:
+    """The sine of the turn to the left from one segment into the next; 0 where either is an arc."""
+    return math.sin(b.heading - a.heading) if len(a.name) == len(b.name) == 2 else 0

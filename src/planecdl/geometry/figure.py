@@ -13,7 +13,7 @@ import numpy as np
 from ..cdl import Points, Problem
 from ..cdl.vocabulary import POLYGONS, named_things
 from .layout import Layout
-from .system import Array
+from .space import Array
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Layout:
         return tuple(p for i, p in enumerate(points) if not self.in_line(p, points[i - 1], points[(i + 1) % count]))
 
     def must_be_convex(self, a: str, vertex: str, c: str) -> bool:
-        """Whether a smallest face cannot be reflex here, because its sides are chords or one runs on past the vertex."""
+        """Whether a smallest face cannot be reflex here: its sides are chords, or one runs on past the vertex."""
         if any({a, vertex, c}.issubset(ring) for ring in self.circles.values()):
             return True
         runs = (self.runs[i] for i in self._lines[vertex])

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..cdl import Problem
+from ..cdl import Call, Problem
+from .checking import violation
 from .constraints import Reading
-from .construct import Construction, Effort, T
-from .system import Array, System
+from .construct import COINCIDE, Construction, Effort
+from .space import Array
+from .system import System
 
-QUICK = Effort(starts=T.get("B", 16), steps=30, finest=2e-3, enough=6)
-THOROUGH = Effort(starts=48, steps=70, finest=1e-5, enough=8)
-_NUDGE = Effort(starts=1, steps=40, finest=1e-5, enough=99)
-_TRUSTED = T.get("tr", 4)  # with fewer figures than this, a second solution is too easily missed
+_USUAL = Effort(starts=24, steps=30, finest=2e-3, enough=16)
+_LARGE = Effort(starts=10, steps=50, finest=2e-3, enough=6)
+_THOROUGH = Effort(starts=48, steps=70, finest=1e-5, enough=12)
+_GLANCE = Effort(starts=8, steps=25, finest=2e-3, enough=1)  # only to learn whether there is a figure
+_NUDGE = Effort(starts=4, steps=40, finest=1e-5, enough=4)
+_TRUSTED = 4  # with fewer figures than this, a second solution is too easily missed
+_MANY_POINTS = 25
 
 
 @dataclass(frozen=True)
@@ -36,38 +41,57 @@ class Fits:
         with np.errstate(all="ignore"):
             return self._goal(self.x if x is None else x)
 
+    def satisfy(self, claim: Call) -> Array:
+        """Which of the figures a statement holds in."""
+        return violation(claim, self.construction.constraints.layout, self.construction.space, self.x) < COINCIDE
+
     def nudged(self, index: int, slope: Array) -> Array:
         """Figures that still fit after one figure is pushed along a slope; none where it cannot move that way."""
         free = self.construction.free_directions(self.x[index])
         push = free.T @ (free @ slope)
-        if not np.linalg.norm(push) > 1e-6 * np.linalg.norm(slope):
+        if not push @ push > 1e-12 * (slope @ slope):
             return self.x[:0]
         steps = np.array([[0.05], [-0.05], [0.005], [-0.005]]) * push / np.linalg.norm(push)
         with np.errstate(all="ignore"):
-            return self.construction.settle(self.x[index] + steps, _NUDGE, 0)
-
-    def preferred(self, x: Array) -> Array:
-        """Of some figures, those with their points apart, and reflex corners only where the givens force them."""
-        x = x[apart] if (apart := self.construction.distinct(x)).any() else x
-        reflex = np.zeros(len(x), int)
-        for polygon in self.construction.constraints.polygons:
-            turns = self.construction.turns(x, polygon)
-            reflex += (turns * turns.sum(1, keepdims=True) < -1e-6).any(1)
-        return np.asarray(x[reflex == reflex.min()])
+            return self.construction.settle(self.x[index] + steps, _NUDGE, np.zeros(len(steps)))
 
 
-def find_figures(
-    problem: Problem, deadline: float = math.inf, thorough: bool = True, readings: Sequence[Reading] = ()
-) -> Fits | None:
+def find_figures(problem: Problem, deadline: float = math.inf, readings: Sequence[Reading] = ()) -> Fits | None:
     """Figures that fit by FormalGeo's conventions or, failing that, with things named in either direction."""
-    rng = np.random.default_rng(T.get("seed", 0))
+    rng = np.random.default_rng(0)
+    for number, reading in enumerate(readings or _readings(problem, deadline)):
+        construction = Construction(problem, reading, deadline)
+        x = construction.search(_LARGE if len(construction.space.points) > _MANY_POINTS else _USUAL, rng)
+        doubtful = len(x) or construction.nearly_fitted() or (number == 0 and not construction.same_dead_end())
+        if doubtful and (apart := construction.distinct(x)).sum() < _TRUSTED:
+            x = np.concatenate([x, construction.search(_THOROUGH, rng)])
+            apart = construction.distinct(x)
+        if len(x):
+            return Fits(construction, most_convex(construction, x[apart] if apart.any() else x))
+    return None
+
+
+def glance(problem: Problem, deadline: float, reading: Reading = Reading.FACES) -> Fits | None:
+    """A figure that fits, after a short search. Too few are found to answer from."""
+    construction, rng = Construction(problem, reading, deadline), np.random.default_rng(0)
+    x = construction.search(_GLANCE, rng)
+    if not len(x) and not construction.same_dead_end():
+        x = construction.search(_USUAL, rng)
+    return Fits(construction, x) if len(x) else None
+
+
+def most_convex(construction: Construction, x: Array) -> Array:
+    """Of some figures, those that have reflex corners only where the givens force them."""
+    reflex = np.zeros(len(x), int)
+    for polygon in construction.constraints.polygons:
+        turns = construction.turns(x, polygon)
+        reflex += (turns * turns.sum(1, keepdims=True) < -1e-6).sum(1)
+    return np.asarray(x[reflex == reflex.min()])
+
+
+def _readings(problem: Problem, deadline: float) -> Iterator[Reading]:
     # Without a face, nothing says which way round the figure is drawn, so directions cannot be meant.
     drawn = any(statement.name == "Shape" for statement in problem.construction)
-    for reading in readings or (list(Reading)[:T.get("tiers", 3)] if drawn else [Reading.FACES]):
-        construction = Construction(problem, reading, deadline)
-        x = construction.search(QUICK, rng)
-        if thorough and construction.distinct(x).sum() < _TRUSTED:
-            T.setdefault("log", []).append((reading.name, len(x), len(x := np.concatenate([x, construction.search(THOROUGH, rng)]))))
-        if len(x):
-            return Fits(construction, Fits(construction, x).preferred(x))
-    return None
+    yield from [Reading.DIRECTED, Reading.FACES] if drawn else [Reading.FACES]
+    if drawn and not glance(Problem(problem.construction), deadline):
+        yield Reading.UNDIRECTED

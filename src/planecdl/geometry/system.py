@@ -8,44 +8,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .terms import ONE, OPERATIONS, UNIT, Atom, Term
+from .space import Array, Space
+from .terms import MEASURES, ONE, OPERATIONS, UNIT, Atom, Term
 
-Array = NDArray[Any]
 SIZE: Atom = ("size",)  # the mean square distance of the points from their centroid
 
-_MEASURES = ("length", "turn", "ratio", "along", "across", "cross", "sector")
-_RANK = {kind: rank for rank, kind in enumerate(_MEASURES)}
-
-
-@dataclass(frozen=True)
-class Space:
-    """The variables of a figure: pairs of coordinates, then the unknowns, then the logarithm of the unit.
-
-    Each point is a fixed mix (a row of `basis`) of the coordinate pairs, so linear facts hold by construction.
-    """
-
-    points: dict[str, int]
-    basis: Array
-    unknowns: tuple[str, ...]
-
-    @cached_property
-    def coordinates(self) -> int:
-        return 2 * int(self.basis.shape[1])
-
-    @cached_property
-    def width(self) -> int:
-        return self.coordinates + len(self.unknowns) + 1
-
-    def positions(self, x: Array) -> Array:
-        """The points of each figure, as complex numbers."""
-        return np.asarray((x[..., 0 : self.coordinates : 2] + 1j * x[..., 1 : self.coordinates : 2]) @ self.basis.T)
+_RANK = {kind: rank for rank, kind in enumerate(MEASURES)}
 
 
 class System:

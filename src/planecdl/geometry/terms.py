@@ -17,6 +17,7 @@ Atom = tuple[Any, ...]
 Vector = tuple[str, str]
 ONE: Atom = ("one",)
 UNIT: Atom = ("unit",)  # how long the problem's unit of length is in the figure
+MEASURES = ("length", "turn", "ratio", "along", "across", "cross", "sector")
 
 # The value of each operation, and its derivatives by each argument.
 OPERATIONS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
@@ -89,6 +90,13 @@ class Term:
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+    def levelled(self) -> Term:
+        """As an equation: scaled so that its geometry, or else its algebra, has weights of about 1."""
+        sizes = [abs(w) for atom, w in self.weights.items() if w and atom[0] in MEASURES]
+        sizes = sizes or [abs(w) for atom, w in self.weights.items() if w and atom not in (ONE, UNIT)]
+        size = max(sizes or [1.0, *map(abs, self.weights.values())])
+        return Term({atom: weight / size for atom, weight in self.weights.items()})
 
     def _split(self) -> tuple[Term, float]:
         """A term of about unit size and its factor, so that an equation's weights show its true size."""

@@ -10,7 +10,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 from ..cdl import Call, Name, Node, Number, Points, call
-from ..geometry.construct import T, misfit
+from ..geometry.checking import misfit
+from ..tune import T
 
 _STRAIGHT = 0.06  # an angle within this many radians of 0 or 180 has no direction
 _AS_GOOD = T.get("good", 0.1)

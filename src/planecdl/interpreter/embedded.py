@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..cdl import Call, Problem, call
+from ..cdl import Call, Problem
 from ..errors import InputError
-from ..geometry.construct import T
+from ..geometry.figure import Figure
 from .agreement import oriented, shown
 from .protocol import Interpretation
 from .question import Question, read_question
@@ -38,16 +38,21 @@ class EmbeddedInterpreter:
 
     def interpret(self, image: Source | None, question: str) -> Interpretation:
         asked = read_question(question)
-        candidates = iter([_problems(asked, (), (), {})]) if image is None else self._read(image, asked)
-        return Interpretation(candidates, asked.unread, asked.blocking)
+        if image is None:
+            return Interpretation([_problems(asked, (), (), {})], asked.unread, asked.blocking)
+        seen: dict[Problem, Figure] = {}
+        return Interpretation(self._read(image, asked, seen), asked.unread, asked.blocking, seen)
 
-    def _read(self, image: Source, asked: Question) -> Iterator[list[Problem]]:
-        tried: list[list[Problem]] = []
+    def _read(self, image: Source, asked: Question, seen: dict[Problem, Figure]) -> Iterator[list[Problem]]:
         for views in self._reader.read(image, asked.statements):
-            group = [p for view in views for p in _problems(asked, view.construction, view.facts, view.points)]
-            if group not in tried:
-                tried.append(group)
-                yield group
+            group = {
+                problem: view.figure
+                for view in views
+                for problem in _problems(asked, view.construction, view.facts, view.figure.points)
+            }
+            if not group.keys() <= seen.keys():
+                seen.update(group)
+                yield list(group)
 
 
 def _problems(
@@ -56,7 +61,9 @@ def _problems(
     """One problem for each way to settle what the question leaves open."""
     choices = [[oriented(reading, at) for reading in shown(readings, at)] for readings in asked.facts]
     if math.prod(map(len, choices)) > MAX_READINGS:
-        raise InputError(f"the question can be read in more than {MAX_READINGS} ways: say which sides and angles are meant")
+        raise InputError(
+            f"the question can be read in more than {MAX_READINGS} ways: say which sides and angles are meant"
+        )
     goal = asked.goal and oriented(asked.goal, at)
     return [Problem(tuple(construction), tuple(marked), facts, goal) for facts in itertools.product(*choices)]
 

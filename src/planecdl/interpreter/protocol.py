@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from ..cdl import Problem
+from ..geometry.figure import Figure
 
 if TYPE_CHECKING:
     from .diagram.picture import Source
@@ -17,12 +18,14 @@ class Interpretation:
     """`candidates` gives groups of readings, the likeliest group first. Readings in one group are of like weight.
 
     It may be lazy, so that later readings cost nothing where the first is enough. `blocking` holds those of the
-    `unread` clauses that rule out an answer.
+    `unread` clauses that rule out an answer. `seen` holds, for readings of a picture that have been handed out, where
+    on the picture their figure lies.
     """
 
     candidates: Iterable[list[Problem]]
     unread: tuple[str, ...] = ()
     blocking: tuple[str, ...] = ()
+    seen: Mapping[Problem, Figure] = field(default_factory=dict)
 
 
 class Interpreter(Protocol):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from ..errors import InputError
 from ..geometry.construct import OutOfTime
 from ..geometry.search import find_figures
-from .conflicts import NO_FIGURE, resolve_conflict
+from .conflicts import NO_FIGURE, name_clash
 from .protocol import Solution, Task
+from .relax import Relaxation
 from .verdict import judge
 
 
@@ -30,4 +33,9 @@ class NumericSolver:
             return Solution("timeout", message="the time limit passed before the search for figures ended")
 
     def explain(self, task: Task, solution: Solution) -> Solution:
-        return resolve_conflict(task, self.relax) if solution.status == "inconsistent" else solution
+        if solution.status != "inconsistent":
+            return solution
+        with suppress(OutOfTime, InputError):
+            if relaxed := Relaxation(task).solve(always=self.relax):
+                return relaxed
+        return name_clash(task)

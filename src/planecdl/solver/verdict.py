@@ -12,7 +12,7 @@ from ..cdl import Call, Number, Problem
 from ..cdl.syntax import walk
 from ..cdl.vocabulary import points_and_circles
 from ..geometry.search import Fits, find_figures
-from ..geometry.system import Array
+from ..geometry.space import Array
 from .protocol import Solution
 
 # Where two curves only touch, a figure is exact to about the square root of the usual precision.
@@ -28,7 +28,7 @@ def judge(fits: Fits) -> Solution:
 
 def _tolerance(rows: Array) -> Array:
     """How far apart two values may be and still count as one: small beside the value, or else beside its slope."""
-    return np.asarray(_AGREEMENT * np.abs(rows[..., -1]) + 1e-9 * np.abs(rows[..., :-1]).max(-1))
+    return np.asarray(_AGREEMENT * np.abs(rows[..., -1]) + 1e-12 * np.abs(rows[..., :-1]).max(-1))
 
 
 def _find_value(fits: Fits) -> Solution:
@@ -47,8 +47,18 @@ def _find_value(fits: Fits) -> Solution:
     if len(found) > 1:
         listed = ", ".join(map(decimal, found))
         return Solution("ambiguous", candidates=found, message=f"figures that fit give different values: {listed}")
-    error = float(np.sort(np.abs(values - found[0]))[len(values) * 3 // 4])
-    return _written(found[0], error, fits.construction.problem)
+    value, error = _middle(values) if found[0] else (0.0, 0.0)
+    if error > 1e-12 * abs(value):
+        value, error = min(
+            (value, error), _middle(fits.measure(fits.construction.polish(fits.x))[0, :, -1]), key=lambda v: v[1]
+        )
+    return _written(value, error, fits.construction.problem)
+
+
+def _middle(values: Array) -> tuple[float, float]:
+    """The median, and how far from it most values lie."""
+    middle = np.sort(values)[len(values) // 2]
+    return float(middle), float(np.sort(np.abs(values - middle))[len(values) * 3 // 4])
 
 
 def _why_free(problem: Problem) -> str:
@@ -73,7 +83,7 @@ def _written(value: float, error: float, problem: Problem) -> Solution:
         for number in walk(fact)
         if isinstance(number, Number)
     ]
-    in_degrees = problem.goal is not None and getattr(problem.goal.args[0], "name", "") not in ("LengthOfLine",)
+    in_degrees = problem.goal is not None and getattr(problem.goal.args[0], "name", "") != "LengthOfLine"
     form = write_value(value, error, angles, in_degrees)
     return Solution("solved", form.text, form.latex, form.value)
 
@@ -83,10 +93,10 @@ def _decide(fits: Fits, goal: Call) -> Solution:
     claim = goal if goal.name == "Equal" else goal.args[0]
     assert isinstance(claim, Call)
     construction = fits.construction
-    holds = construction.satisfies(fits.x, claim)
+    holds = fits.satisfy(claim)
     if not holds.all():
         with_claim = replace(construction.problem, text=(*construction.problem.text, claim), goal=None)
-        if holds.any() or find_figures(with_claim, construction.deadline, readings=[construction.reading]):
+        if holds.any() or find_figures(with_claim, construction.deadline, [construction.reading]):
             message = "the givens do not settle it: it holds in some figures that fit and not in others"
             return Solution("ambiguous" if holds.any() else "underdetermined", message=message)
     answer = "true" if holds.all() else "false"

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 from ...errors import InputError
-from ...geometry.system import Array
+from ...geometry.space import Array
 from . import maps
 
 SHIPPED = Path(__file__).with_name("reader.onnx")

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...cdl import Call
 from ...cdl.vocabulary import POLYGONS, named_things, points_and_circles
-from ...geometry.construct import T
 from ...geometry.figure import Circle, Figure
-from ...geometry.system import Array
+from ...geometry.space import Array
+from ...tune import T
 from . import maps
 from .detect import Detection
-from .trace import Tracing
+from .trace import Tracing, distance_to
 
 # Costs are negative log-likelihoods, roughly.
 _UNMARKED = T.get("unm", 6.0)  # a name of the question stands for a point that has no letter
@@ -39,12 +39,13 @@ class Mentions:
     def of(cls, statements: Sequence[Call]) -> Mentions:
         points, names = points_and_circles(statements)
         circles: dict[str, set[str]] = {name: set() for name in names}
-        centres, segments = {}, set()
+        centres = {}
+        segments: set[frozenset[str]] = set()
         for statement in statements:
             if statement.name == "IsCentreOfCircle":
                 centres[statement.words[1][0]] = statement.words[0][0]
             elif statement.name in ("IsDiameterOfCircle", "IsTangentOfCircle"):
-                circles[statement.words[1][0]].update(statement.words[0])
+                circles[statement.words[1][0]].update(statement.words[0][statement.name == "IsTangentOfCircle" :])
             for kind, letters in named_things(statement):
                 if kind == "arc":
                     circles[letters[0]].update(letters[1:])
@@ -61,6 +62,9 @@ class Naming:
     places: dict[str, int]
     labels: frozenset[int] = frozenset()
     guessed: tuple[str, ...] = ()
+
+    def without_guesses(self) -> Naming:
+        return replace(self, places={name: p for name, p in self.places.items() if name not in self.guessed})
 
 
 class Namer:
@@ -109,7 +113,9 @@ class Namer:
         suffixes, letter = self.seen.suffixes, self.seen.letters[:, maps.LETTERS.index(name[0])]
         if name[1:] and name[1:] in maps.SUFFIXES:
             return np.asarray(-T.get("lw", 0.7) * (letter + suffixes[:, maps.SUFFIXES.index(name[1:])]))
-        return np.asarray(-T.get("lw", 0.7) * (letter + np.logaddexp(suffixes[:, 0], suffixes[:, _STAMPED])) + 4 * bool(name[1:]))
+        return np.asarray(
+            -T.get("lw", 0.7) * (letter + np.logaddexp(suffixes[:, 0], suffixes[:, _STAMPED])) + 4 * bool(name[1:])
+        )
 
     def _options(self, name: str) -> list[tuple[float, int | None, int | None]]:
         """Each place for a name: its cost, the point and the label that says so."""
@@ -122,30 +128,32 @@ class Namer:
                 central |= np.abs(self.tracing.points - ring.centre) < 4 + 0.08 * ring.radius
             costs, unmarked, absent = costs + 3 * ~central, np.where(central, 2 + 5 * self._lettered, np.inf), 5
         options: list[tuple[float, int | None, int | None]] = [(absent, None, None)]
-        options += [(float(costs[label, p]), int(p), int(label)) for label, p in zip(*np.nonzero(costs < absent), strict=True)]
+        options += [
+            (float(costs[label, p]), int(p), int(label)) for label, p in zip(*np.nonzero(costs < absent), strict=True)
+        ]
         options += [(float(unmarked[p]), int(p), None) for p in np.flatnonzero(unmarked < absent)]
         options.sort(key=lambda option: option[0])
         return [option for option in options if option[0] < options[0][0] + 7 or option[1] is None]
 
-    def figure(self, naming: Naming) -> tuple[Figure, set[str]]:
-        """The figure under one naming, with y pointing up, and the names that were made up for it."""
+    def figure(self, naming: Naming, junctions: bool = True) -> Figure:
+        """The figure under one naming, with y pointing up. `junctions` keeps the crossings that have no letter."""
         tracing, names = self.tracing, self._other_letters(naming)
         spare = _spare_names({*names.values(), *self.mentions.points, *self.mentions.circles})
-        lines, made_up = tracing.lines, set()
-        for p in self._junctions(set(names)):
-            names[p] = next(spare)
-            made_up.add(names[p])
-        runs = [tuple(names[p] for p in line if p in names) for line in lines]
+        names |= {p: next(spare) for p in (self._junctions(set(names)) if junctions else ())}
+        runs = [tuple(names[p] for p in line if p in names) for line in tracing.lines]
         circles = {}
         for ring, name in zip(tracing.rings, self._circle_names(names, spare), strict=True):
             # With y flipped the order reverses, and the arc after a point is the one that came before it.
             kept = [k for k, p in enumerate(ring.points) if p in names]
-            drawn = [all((ring.drawn * 2)[i : j if j > i else j + len(ring.drawn)]) for i, j in zip(kept[-1:] + kept, kept, strict=False)]
+            drawn = [
+                all((ring.drawn * 2)[i : j if j > i else j + len(ring.drawn)])
+                for i, j in zip(kept[-1:] + kept, kept, strict=False)
+            ]
             on = [names[ring.points[k]] for k in kept]
             gaps = frozenset(p for p, whole in zip(on, drawn, strict=True) if not whole)
             circles[name] = Circle(ring.centre.conjugate(), ring.radius, tuple(on[::-1]), gaps)
         points = {name: complex(tracing.points[p]).conjugate() for p, name in sorted(names.items(), key=lambda i: i[1])}
-        return Figure(points, tuple(run for run in runs if len(run) > 1), circles), made_up
+        return Figure(points, tuple(run for run in runs if len(run) > 1), circles)
 
     def _other_letters(self, naming: Naming) -> dict[int, str]:
         """The naming, completed with the letters that the question does not use."""
@@ -164,6 +172,11 @@ class Namer:
         """The points with no letter that the figure needs: where two strokes meet, and the end of a ray."""
         strokes = self.tracing.lines + [ring.points for ring in self.tracing.rings]
         meetings = {p for p in range(len(self.tracing.points)) if sum(p in stroke for stroke in strokes) > 1}
+        for ring, line in itertools.product(self.tracing.rings, self.tracing.lines):
+            # A tangent and its circle run together for a stretch, but meet once.
+            if distance_to(ring.centre, self.tracing.points, line) > ring.radius - T.get("tang", 3):
+                shared = sorted(set(line) & set(ring.points), key=lambda p: (p in named, self.tracing.scores[p]))
+                meetings -= set(shared[:-1])
         kept = named | meetings
         ends = [p for line in self.tracing.lines if sum(q in kept for q in line) == 1 for p in (line[0], line[-1])]
         return sorted((meetings | set(ends)) - named)
@@ -172,10 +185,16 @@ class Namer:
         """A circle takes the question's name that suits it best, else that of its centre."""
         rings, mentions, central = self.tracing.rings, self.mentions, []
         for ring in rings:
-            distance, nearest = min(((abs(self.tracing.points[p] - ring.centre), n) for p, n in names.items()), default=(1e9, ""))
+            distance, nearest = min(
+                ((abs(self.tracing.points[p] - ring.centre), n) for p, n in names.items()), default=(1e9, "")
+            )
             central.append(nearest if distance < 4 + 0.1 * ring.radius else "")
         suits = [
-            (5 * (central[i] == mentions.centres.get(name, name)) + len(on & {names.get(p) for p in ring.points}), -i, name)
+            (
+                5 * (central[i] == mentions.centres.get(name, name)) + len(on & {names.get(p) for p in ring.points}),
+                -i,
+                name,
+            )
             for name, on in mentions.circles.items()
             for i, ring in enumerate(rings)
         ]

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from ...errors import InputError
-from ...geometry.system import Array
+from ...geometry.space import Array
 from .maps import GRID
 
 Source = str | os.PathLike[str] | bytes | Image.Image
@@ -25,10 +25,21 @@ _BORDER = 6
 
 
 @dataclass(frozen=True)
+class Page:
+    """What the network is shown. A position on it, times `scale` and plus `shift`, is one on the opened picture."""
+
+    pixels: Array
+    scale: float
+    shift: complex
+
+
+@dataclass(frozen=True)
 class Picture:
-    """`name` is for messages."""
+    """The part of a picture that has ink: its top left corner there, and how wide it was. `name` is for messages."""
 
     image: Image.Image
+    corner: complex
+    width: int
     name: str
 
     @property
@@ -36,18 +47,20 @@ class Picture:
         """The side of a square of the same area, in pixels. A very thin picture counts as a little wider."""
         return max(math.sqrt(self.image.width * self.image.height), 0.5 * max(self.image.size))
 
-    def pixels(self, side: float) -> Array:
+    def page(self, side: float) -> Page:
         """The picture at a given `side`, padded to the network's grid."""
         zoom = min(side / self.side, _LONGEST / max(self.image.size))
         size = (max(1, round(self.image.width * zoom)), max(1, round(self.image.height * zoom)))
         padded = [max(2, math.ceil((length + 2 * _BORDER) / GRID)) * GRID for length in size]
         page = Image.new("RGB", (padded[0], padded[1]), "white")
-        page.paste(self.image.resize(size, Image.Resampling.BICUBIC), ((padded[0] - size[0]) // 2, (padded[1] - size[1]) // 2))
-        return np.asarray(page)
+        left, top = (padded[0] - size[0]) // 2, (padded[1] - size[1]) // 2
+        page.paste(self.image.resize(size, Image.Resampling.BICUBIC), (left, top))
+        scale = self.width / size[0]
+        return Page(np.asarray(page), scale, self.corner - complex(left, top) * scale)
 
 
 def load_picture(source: Source) -> Picture:
-    return Picture(_isolate_ink(open_picture(source), _name(source)), _name(source))
+    return _isolate_ink(open_picture(source), _name(source))
 
 
 def _name(source: Source) -> str:
@@ -103,8 +116,9 @@ def _flatten(image: Image.Image) -> Image.Image:
     return page
 
 
-def _isolate_ink(image: Image.Image, name: str) -> Image.Image:
+def _isolate_ink(image: Image.Image, name: str) -> Picture:
     """Make the paper white, whatever its colour, and cut away the margins."""
+    corner = 0j
     for _ in range(2):  # a page may lie on a background of another colour
         paper = _paper(image)
         if max(paper) < 100:
@@ -118,13 +132,16 @@ def _isolate_ink(image: Image.Image, name: str) -> Image.Image:
         if deepest > 235:
             raise InputError(f"{name}: the picture is blank")
         threshold = 255 - (255 - deepest) // 4
-        image = image.crop(darkest.point([255] * threshold + [0] * (256 - threshold)).getbbox())
+        box = darkest.point([255] * threshold + [0] * (256 - threshold)).getbbox()
+        assert box is not None
+        image, corner = image.crop(box), corner + complex(*box[:2])
         if deepest > 90:  # faint ink
             image = image.point([max(0, (value - deepest) * 255 // (255 - deepest)) for value in range(256)] * 3)
         if min(_paper(image)) > 235:
             break
+    width = image.width
     image.thumbnail((_WORKING_SIDE, _WORKING_SIDE))
-    return image
+    return Picture(image, corner, width, name)
 
 
 def _paper(image: Image.Image) -> list[int]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.system import Array
+from ...geometry.space import Array
+from ...tune import T
 from . import maps
 from .detect import Detection, brightness
-from ...geometry.construct import T
 
 _ALONG = np.linspace(0, 1, 34)[1:-1]
 _MAX_CIRCLES = 6
@@ -36,11 +36,12 @@ class Tracing:
     rings: list[Ring]
 
 
-def trace(seen: Detection) -> Tracing:
+def trace(seen: Detection, slack: float) -> Tracing:
+    """`slack` is how many pixels a point may lie off a line that it is on."""
     circles = _fit_circles(seen.circles)
     points, scores = _complete_points(seen, circles)
-    rings = [_ring(seen.circles, points, centre, radius) for centre, radius in circles]
-    return Tracing(points, scores, _lines(seen.lines, points), rings)
+    rings = [_ring(seen.circles, points, centre, radius, slack) for centre, radius in circles]
+    return Tracing(points, scores, _lines(seen.lines, points, slack), rings)
 
 
 def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> tuple[Array, Array]:
@@ -59,16 +60,18 @@ def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> t
     return np.array(points, complex), np.array(scores)
 
 
-def _lines(strokes: Array, points: Array) -> list[list[int]]:
+def _lines(strokes: Array, points: Array, slack: float) -> list[list[int]]:
     first, second = np.triu_indices(len(points), 1)
     spans = points[second] - points[first]
     light = np.sort(brightness(strokes, points[first, None] + spans[:, None] * _ALONG), axis=1)
-    lit = np.flatnonzero((light[:, T.get("q", 2)] > T.get("lo", 0.3)) & (light.mean(1) > T.get("mean", 0.55)) & (np.abs(spans) > 1))
+    lit = np.flatnonzero(
+        (light[:, T.get("q", 2)] > T.get("lo", 0.3)) & (light.mean(1) > T.get("mean", 0.55)) & (np.abs(spans) > 1)
+    )
     lit = lit[np.argsort(-np.abs(spans[lit]), kind="stable")]
     # Every point, with each lit segment as the unit interval.
     placed = (points - points[first[lit], None]) / spans[lit, None]
     away = np.abs(placed.imag) * np.abs(spans[lit, None])
-    near = (away < T.get("tol", 2.4)) & (placed.real > -1e-9) & (placed.real < 1 + 1e-9)
+    near = (away < slack) & (placed.real > -1e-9) & (placed.real < 1 + 1e-9)
     lines: list[list[int]] = []
     for a, b, where, members, distance in zip(first[lit], second[lit], placed.real, near, away, strict=True):
         if any(a in line and b in line for line in lines):
@@ -77,9 +80,9 @@ def _lines(strokes: Array, points: Array) -> list[list[int]]:
         for other in lines:
             if len(shared := [p for p in line if p in other]) > 1:
                 # Two lines meet once. At a narrow angle, a point near the tip belongs to the nearer line.
-                tip = min(shared, key=lambda p: distance[p] + _distance(points, p, other))
+                tip = min(shared, key=lambda p: distance[p] + distance_to(complex(points[p]), points, other))
                 for p in shared:
-                    ours = p in (a, b) or distance[p] < _distance(points, p, other)
+                    ours = p in (a, b) or distance[p] < distance_to(complex(points[p]), points, other)
                     if p != tip and ours and p not in (other[0], other[-1]):
                         other.remove(p)
                     elif p != tip:
@@ -89,16 +92,17 @@ def _lines(strokes: Array, points: Array) -> list[list[int]]:
     return lines
 
 
-def _distance(points: Array, p: int, line: list[int]) -> float:
+def distance_to(z: complex, points: Array, line: list[int]) -> float:
     span = points[line[-1]] - points[line[0]]
-    return float(abs(((points[p] - points[line[0]]) / span).imag * span))
+    return float(abs(((z - points[line[0]]) / span).imag * span))
 
 
 def _fit_circles(strokes: Array) -> list[tuple[complex, float]]:
     """Circles through random triples of lit cells, each refined on the cells that agree with it."""
     ys, xs = np.nonzero(strokes > 0.5)
     cells = (xs + 0.5 + 1j * (ys + 0.5)) * maps.FINE_STRIDE
-    rng, circles = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    circles: list[tuple[complex, float]] = []
     while len(cells) > 25 and len(circles) < _MAX_CIRCLES:
         a, b, c = cells[rng.integers(len(cells), size=(3, 120 if circles else 48))]
         with np.errstate(all="ignore"):
@@ -120,9 +124,12 @@ def _fit_circles(strokes: Array) -> list[tuple[complex, float]]:
     return circles
 
 
-def _ring(strokes: Array, points: Array, centre: complex, radius: float) -> Ring:
-    near = np.abs(np.abs(points - centre) - radius) < T.get("ctol", 4.5)
-    on = np.flatnonzero(near & (brightness(strokes, points) > T.get("cb", 0.15)))
+def _ring(strokes: Array, points: Array, centre: complex, radius: float, slack: float) -> Ring:
+    outward = np.exp(1j * np.angle(points - centre))
+    # A drawn circle is seldom quite round, so ask the map as well as the fit.
+    reach = np.array([-1, 0, 1])[:, None] * max(slack - T.get("cs", 2), 0)
+    lit = brightness(strokes, points + reach * outward).max(0) > T.get("cb", 0.15)
+    on = np.flatnonzero(lit & (np.abs(np.abs(points - centre) - radius) < 2 * slack))
     on = on[np.argsort(np.angle(points[on] - centre))]
     starts = np.angle(points[on] - centre)
     turns = np.exp(1j * (starts[:, None] + ((np.roll(starts, -1) - starts - 1e-9) % math.tau)[:, None] * _ALONG[::2]))

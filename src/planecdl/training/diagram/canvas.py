@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ...geometry.figure import arc_path
-from ...geometry.system import Array
+from ...geometry.space import Array
 
 Colour = tuple[int, int, int]
 _SHIFT = 4  # OpenCV takes positions in sixteenths of a pixel
@@ -19,7 +19,7 @@ _SHIFT = 4  # OpenCV takes positions in sixteenths of a pixel
 
 def _fixed(path: Sequence[complex] | Array) -> Array:
     # OpenCV puts a pixel's centre at whole numbers; we put its corner there.
-    return np.rint((np.asarray(path, complex).view(float).reshape(-1, 2) - 0.5) * 2**_SHIFT).astype(np.int32)
+    return np.asarray(np.rint((np.asarray(path, complex).view(float).reshape(-1, 2) - 0.5) * 2**_SHIFT), np.int32)
 
 
 @lru_cache(maxsize=2048)
@@ -81,5 +81,7 @@ class Canvas:
     def clutter(self, centre: complex, size: complex) -> float:
         """How dark a box is, from 0 to 1."""
         low, high = centre - size / 2, centre + size / 2
-        patch = self.pixels[max(int(low.imag), 0) : max(int(high.imag), 0), max(int(low.real), 0) : max(int(high.real), 0)]
+        patch = self.pixels[
+            max(int(low.imag), 0) : max(int(high.imag), 0), max(int(low.real), 0) : max(int(high.real), 0)
+        ]
         return 1 - min(cv2.mean(patch)[:3]) / 255 if patch.size else 1.0

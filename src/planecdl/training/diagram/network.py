@@ -58,7 +58,7 @@ class Network(nn.Module):
 
 
 def _doubled(x: Tensor) -> Tensor:
-    return functional.interpolate(x, scale_factor=2.0)  # type: ignore[no-any-return]
+    return functional.interpolate(x, scale_factor=2.0)
 
 
 def losses(fine: Tensor, coarse: Tensor, batch: Batch) -> dict[str, Tensor]:
@@ -73,7 +73,10 @@ def losses(fine: Tensor, coarse: Tensor, batch: Batch) -> dict[str, Tensor]:
         "lines": 20 * strokes[maps.LINE],
         "circles": 15 * strokes[maps.CIRCLE],
         "letters": 40 * cross_entropy(coarse[:, maps.LETTER_HERE].float(), batch["here"]),
-        "which": functional.cross_entropy(cells[:, maps.WHICH_LETTER], batch["letter"][lettered], reduction="sum") / count,
-        "suffix": functional.cross_entropy(cells[:, maps.WHICH_SUFFIX], batch["suffix"][lettered], reduction="sum") / count / 2,
+        "which": functional.cross_entropy(cells[:, maps.WHICH_LETTER], batch["letter"][lettered], reduction="sum")
+        / count,
+        "suffix": functional.cross_entropy(cells[:, maps.WHICH_SUFFIX], batch["suffix"][lettered], reduction="sum")
+        / count
+        / 2,
         "offset": (cells[:, maps.OFFSET] - batch["offset"][lettered]).abs().sum() / count / 2,
     }

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from ...geometry.figure import Figure, arc_path
-from ...geometry.system import Array
+from ...geometry.space import Array
 from ...interpreter.diagram.maps import LETTERS, STAMPED
 from . import marks
 from .canvas import Canvas, glyphs
@@ -58,21 +58,23 @@ def render(figure: Figure, fonts: Fonts, rng: random.Random) -> Drawing:
 def _draw_figure(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> None:
     dashed, overdrawn = rng.choice([0, 0, 0, 0.3]), rng.choice([0, 0, 0, 0.2])
     unsteady = rng.choice([0, 0.5, 1.2 if style.scan < 1 else 0.7])
-    for path in [*scene.segments, *(arc_path(*sweep) for sweep in scene.sweeps)]:
+    for path in [*map(np.array, scene.segments), *(arc_path(*sweep) for sweep in scene.sweeps)]:
         if rng.random() < dashed * (1 if len(path) == 2 else 0.3):
             canvas.stroke(path, style.mark, style.width * 0.85, dash=style.letter * rng.uniform(0.35, 0.7))
         elif len(path) == 2 and rng.random() < overdrawn:  # added later, with a paint program
             width = style.width * rng.uniform(1, 2.6 if style.scan < 1 else 1.4)
             canvas.stroke([z + _slip(1.3, rng) for z in path], BLACK, width)
         else:
-            canvas.stroke(np.asarray(path) + _slip(unsteady, rng), style.line, style.width)
+            canvas.stroke(path + _slip(unsteady, rng), style.line, style.width)
     loose = [(z, -rays[0]) for z in scene.named.values() if len(rays := scene.rays(z)) == 1]
-    loose = [(z, way) for z, way in loose if all(abs(abs(z - s[0]) - s[1]) > 2 and abs(z - s[0]) > 2 for s in scene.sweeps)]
+    loose = [
+        (z, way) for z, way in loose if all(abs(abs(z - s[0]) - s[1]) > 2 and abs(z - s[0]) > 2 for s in scene.sweeps)
+    ]
     if rng.random() < (0.06 if style.scan < 1 else 0.75):
         for tip, way in scene.tips + loose:
             canvas.arrowhead(tip + way, way, style.letter * rng.uniform(0.55, 0.7), style.line)
     for a, b in scene.segments:  # a letter beside a line can name a point that nothing else marks
-        if rng.random() < 0.012 and min(abs((z := a + (b - a) * rng.uniform(0.1, 0.9)) - p) for p in scene.points) > 30:
+        if rng.random() < 0.012 and (z := _clear_spot(scene, a + (b - a) * rng.uniform(0.1, 0.9), 30)):
             scene.named[f"on {len(scene.named)}"] = z
     size, colour = style.width * 0.5 + rng.uniform(1.5, 4), rng.choice([style.line, style.line, BLACK])
     hollow = rng.random() < 0.06
@@ -87,6 +89,11 @@ def _draw_figure(canvas: Canvas, scene: Scene, style: Style, rng: random.Random)
         if rng.random() < 0.6 and sweep[3] > 3 and all(abs(sweep[0] - z) > 12 for z in scene.points):
             scene.named[f"centre {len(scene.named)}"] = sweep[0]
             canvas.dot(sweep[0], size, colour)
+
+
+def _clear_spot(scene: Scene, z: complex, gap: float) -> complex:
+    """The spot, or 0 where a point is too near it."""
+    return z if all(abs(z - point) > gap for point in scene.points) else 0
 
 
 def _slip(size: float, rng: random.Random) -> complex:
@@ -116,7 +123,9 @@ def _letter(canvas: Canvas, scene: Scene, style: Style, names: dict[complex, str
             reach = min(box.real / (abs(way.real) + 1e-9), box.imag / (abs(way.imag) + 1e-9)) / 2
             spots.append(z + way * (reach + style.letter * spread * rng.uniform(0.4, 1.5)))
         others = [p for p in names if p != z]
-        centre = min(spots, key=lambda s: canvas.clutter(s, box * 1.3) + 0.1 * any(abs(s - p) < abs(s - z) for p in others))
+        centre = min(
+            spots, key=lambda s: canvas.clutter(s, box * 1.3) + 0.1 * any(abs(s - p) < abs(s - z) for p in others)
+        )
         canvas.ink(mask, centre, style.text)
         suffix = rng.choice(["'", "'", "1", "2"]) if rng.random() < suffixed else ""
         if suffix:
@@ -151,7 +160,7 @@ def _stamp(
 ) -> list[Label]:
     spots = {z: rng.choice(LETTERS) for z in scene.unnamed if rng.random() < 0.6}
     for a, b in scene.segments if rng.random() < 0.15 else ():
-        if rng.random() < 0.4 and min(abs((z := a + (b - a) * rng.random()) - p) for p in scene.points) > 14:
+        if rng.random() < 0.4 and (z := _clear_spot(scene, a + (b - a) * rng.random(), 14)):
             scene.unnamed.append(z)
             spots[z] = rng.choice(LETTERS)
     labels, slip, radius = [], rng.choice([0.5, 1, 1.8]), rng.choice([2.4, 3, 3, 3.3])
@@ -171,7 +180,9 @@ def _degrade(pixels: Array, style: Style, rng: random.Random) -> Array:
     height, width = pixels.shape[:2]
     if style.scan < 1:
         pixels = pixels[..., 1]
-        pixels = cv2.resize(pixels, (round(width * style.scan), round(height * style.scan)), interpolation=cv2.INTER_AREA)
+        pixels = cv2.resize(
+            pixels, (round(width * style.scan), round(height * style.scan)), interpolation=cv2.INTER_AREA
+        )
         if rng.random() < 0.3:  # from a little more contrast to pure black and white
             contrast, middle = rng.choice([1.3, 1.8, 2.5, 30]), rng.uniform(150, 195)
             pixels = np.clip((pixels - np.float32(middle)) * contrast + 160, 0, 255).astype(np.uint8)

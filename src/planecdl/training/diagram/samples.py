@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from ...geometry.figure import Figure, arc_path
-from ...geometry.system import Array
+from ...geometry.space import Array
 from ...interpreter.diagram import maps
 from .canvas import Canvas
 from .recipe import Recipe
@@ -29,7 +29,8 @@ class Batches(torch.utils.data.Dataset[Batch]):
 
     def __getitem__(self, step: int) -> Batch:
         cv2.setNumThreads(0)
-        rng, samples = random.Random(f"{self.recipe.seed}/{step}"), []
+        rng = random.Random(f"{self.recipe.seed}/{step}")
+        samples: list[dict[str, Array]] = []
         while len(samples) < self.recipe.batch_size:
             figure = max(rng.choices(self.figures, k=rng.randint(1, 2)), key=lambda figure: len(figure.lines))
             drawing = render(figure, self.recipe.fonts, rng)
@@ -49,7 +50,7 @@ def sample(drawing: Drawing, side: int, rng: random.Random) -> dict[str, Array]:
         else int(np.clip(middle - side * rng.uniform(0.25, 0.75), -4, size - side + 4))
         for middle, size in ((focus.real, width), (focus.imag, height))
     )  # fmt: skip
-    padded = cv2.copyMakeBorder(drawing.pixels, *[side] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    padded = cv2.copyMakeBorder(drawing.pixels, side, side, side, side, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     pixels = padded[top + side : top + 2 * side, left + side : left + 2 * side]
     corner = complex(left, top)
     return {"pixels": pixels, "fine": _fine(drawing, corner, side), **_coarse(drawing, corner, side)}

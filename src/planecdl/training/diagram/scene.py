@@ -58,9 +58,9 @@ def arrange(figure: Figure, side: float, margin: float, rng: random.Random) -> S
     segments = [(figure.points[line[0]], figure.points[line[-1]]) for line in figure.lines]
     scene = Scene(box * scale + 2 * border, dict(figure.points), [], figure.sweeps())
     if len(scene.named) > 3 and rng.random() < 0.12:
-        a, b = rng.sample(list(scene.named), 2)
-        if not any(a in line and b in line for line in figure.lines):
-            segments.append((scene.named[a], scene.named[b]))
+        p, q = rng.sample(list(scene.named), 2)
+        if not any(p in line and q in line for line in figure.lines):
+            segments.append((scene.named[p], scene.named[q]))
     share = rng.choice([0.2, 0.5, 1.0])
     for a, b in segments:
         ends, way = [a, b], (b - a) / (abs(b - a) + 1e-9)
@@ -89,7 +89,10 @@ def _crossings(scene: Scene) -> list[complex]:
                 found += [z for z in hits if _covers(sweep, z)]
     for one, other in combinations(scene.sweeps, 2):
         between = other[0] - one[0]
-        if abs(between) > 1 and abs(cos := (one[1] ** 2 + abs(between) ** 2 - other[1] ** 2) / (2 * one[1] * abs(between))) < 0.98:
+        if (
+            abs(between) > 1
+            and abs(cos := (one[1] ** 2 + abs(between) ** 2 - other[1] ** 2) / (2 * one[1] * abs(between))) < 0.98
+        ):
             hits = [one[0] + cmath.rect(one[1], cmath.phase(between) + k * math.acos(cos)) for k in (1, -1)]
             found += [z for z in hits if _covers(one, z) and _covers(other, z)]
     return found

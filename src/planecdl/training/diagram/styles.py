@@ -51,7 +51,9 @@ def _stamped(fonts: Fonts, rng: random.Random) -> Style:
         width=rng.choice([2, 2.5, 3, 3, 4]),
         letter_font=font if rng.random() < 0.9 else rng.choice(fonts.other),
         value_font=rng.choice(fonts.sans),
-        line=rng.choice(_BLUES) if rng.random() < 0.78 else rng.choice([*_BRIGHT, *_BRIGHT[1:3], (120, 70, 130), BLACK]),
+        line=rng.choice(_BLUES)
+        if rng.random() < 0.78
+        else rng.choice([*_BRIGHT, *_BRIGHT[1:3], (120, 70, 130), BLACK]),
         mark=_BRIGHT[0] if rng.random() < 0.9 else rng.choice(_BRIGHT),
         text=(rng.randint(0, 45),) * 3,
         paper=rng.choice([WHITE] * 6 + [(254, 254, 250), (251, 248, 230)]),

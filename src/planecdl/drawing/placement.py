@@ -1,0 +1,57 @@
+"""Sets a constructed figure on the page: upright, with separate parts side by side."""
+
+from __future__ import annotations
+
+import cmath
+
+from ..cdl import Problem
+from ..cdl.vocabulary import points_and_circles
+from ..geometry.figure import Figure
+
+_SIZE = 440.0
+
+
+def placed(figure: Figure, problem: Problem) -> Figure:
+    """Every part keeps the same scale."""
+    parts = [_upright(part) for part in _parts(figure, problem)]
+    boxes = [part.bounds() for part in parts]
+    gap, left, moved = 0.25 * max(abs(high - low) for low, high in boxes), 0.0, []
+    for part, (low, high) in zip(parts, boxes, strict=True):
+        moved.append(part.moved(1, left - low))
+        left += (high - low).real + gap
+    points = {name: z for part in moved for name, z in part.points.items()}
+    whole = Figure(points, figure.lines, {name: circle for part in moved for name, circle in part.circles.items()})
+    low, high = whole.bounds()
+    width = (high - low).real / min(len(parts), 1.6)
+    return whole.moved(_SIZE / (max(width, (high - low).imag) or 1))
+
+
+def _parts(figure: Figure, problem: Problem) -> list[Figure]:
+    """The pieces that nothing holds in place against each other. A circle is listed with a ring before its name."""
+    ties = [{p} for p in figure.points] + [set(line) for line in figure.lines]
+    ties += [{f"⊙{name}", *circle.points} for name, circle in figure.circles.items()]
+    for fact in problem.facts:
+        if not any(word in fact.name for word in ("Equal", "Similar", "Congruent")):
+            points, circles = points_and_circles([fact])
+            ties.append({*points, *(f"⊙{name}" for name in circles)})
+    groups: list[set[str]] = []
+    for tie in filter(None, ties):
+        groups = [group for group in groups if not group & tie] + [tie.union(*(g for g in groups if g & tie))]
+    return [
+        Figure(
+            {p: z for p, z in figure.points.items() if p in group},
+            tuple(line for line in figure.lines if line[0] in group),
+            {name: circle for name, circle in figure.circles.items() if f"⊙{name}" in group},
+        )
+        for group in sorted(groups, key=min)
+    ]
+
+
+def _upright(figure: Figure) -> Figure:
+    """The figure resting on its longest line."""
+    if not figure.lines:
+        return figure
+    at = figure.points
+    a, b = max(((at[line[0]], at[line[-1]]) for line in figure.lines), key=lambda ends: abs(ends[1] - ends[0]))
+    above = sum(((z - a) * (b - a).conjugate()).imag for z in at.values()) >= 0
+    return figure.moved(cmath.rect(1 if above else -1, -cmath.phase(b - a)))

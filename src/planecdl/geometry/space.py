@@ -1,0 +1,67 @@
+"""The variables that stand for a figure."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from .constraints import Constraints
+
+Array = NDArray[Any]
+
+MAX_POINTS = 100
+MAX_UNKNOWNS = 100
+
+
+@dataclass(frozen=True)
+class Space:
+    """A figure's variables are pairs of coordinates, then the unknowns, then the logarithm of the unit of length.
+
+    Each point is a fixed mix (a row of `basis`) of the coordinate pairs, so linear facts hold by construction.
+    """
+
+    points: Mapping[str, int]
+    basis: Array
+    unknowns: tuple[str, ...]
+
+    @cached_property
+    def coordinates(self) -> int:
+        return 2 * int(self.basis.shape[1])
+
+    @cached_property
+    def width(self) -> int:
+        return self.coordinates + len(self.unknowns) + 1
+
+    def positions(self, x: Array) -> Array:
+        """The points of each figure, as complex numbers."""
+        return np.asarray(x[..., : self.coordinates].view(complex) @ self.basis.T)
+
+
+def space_for(constraints: Constraints) -> Space:
+    """The fewest variables that leave the linear facts true and the centroid at the origin."""
+    layout = constraints.layout
+    if len(layout.points) + len(layout.circles) > MAX_POINTS:
+        raise InputError(f"the figure has more than the limit of {MAX_POINTS} points and circles")
+    if len(constraints.unknowns) > MAX_UNKNOWNS:
+        raise InputError(f"the problem has more than the limit of {MAX_UNKNOWNS} unknowns")
+    names = layout.points + [p for c in layout.circles for p in (layout.centre(c), layout.rim(c))]
+    # Two spare points give a problem of pure algebra a figure of size 1.
+    points = {name: i for i, name in enumerate(dict.fromkeys(names if len(names) > 1 else [*names, "1st", "2nd"]))}
+    _, sizes, directions = np.linalg.svd(np.concatenate([linear_rows(constraints, points), np.ones((1, len(points)))]))
+    return Space(points, directions[np.count_nonzero(sizes > 1e-9) :].T, tuple(constraints.unknowns))
+
+
+def linear_rows(constraints: Constraints, points: Mapping[str, int]) -> Array:
+    """The linear facts, as mixes of the points that must be zero."""
+    rows = np.zeros((len(constraints.linear), len(points)))
+    for row, (these, those) in zip(rows, constraints.linear, strict=True):
+        for group, sign in ((these, 1), (those, -1)):
+            for p in group:
+                row[points[p]] += sign / len(group)
+    return rows

@@ -1,0 +1,2 @@
+import os
+T = eval(os.environ.get("T", "{}"))
