@@ -31,7 +31,17 @@ GOOD = [
     "Line(A'B)",
     "Square(ABCD)",
 ]
-BROKEN = ["Shape(AB,BC", "Nonsense(AB)", "Equal(LengthOfLine(ABC),3)", "3a+11", "so to speak", "))"]
+BROKEN = [
+    "Shape(AB,BC",
+    "Nonsense(AB)",
+    "Equal(LengthOfLine(ABC),3)",
+    "3a+11",
+    "so to speak",
+    "#",
+    "goal:",
+    "```",
+    "))",
+]
 
 sections = st.fixed_dictionaries({name: st.lists(st.sampled_from(GOOD), max_size=5) for name in NAMES})
 
@@ -93,7 +103,8 @@ def test_repeating_never_pays(lists, gold, name, count):
 
 @given(sections, sections, st.sampled_from(NAMES), st.lists(st.sampled_from([*BROKEN, "Line(XY)"]), min_size=1))
 def test_padding_never_pays(lists, gold, name, padding):
-    assert no_better(completion(lists | {name: lists[name] + padding}), completion(lists), completion(gold))
+    for padded in (lists[name] + padding, lists[name][:1] + padding + lists[name][1:]):
+        assert no_better(completion(lists | {name: padded}), completion(lists), completion(gold))
 
 
 @given(sections, sections, st.text(min_size=1), st.integers(0, 500))

@@ -23,10 +23,10 @@ _MARKUP = re.compile(r"</?CDL>|```[a-z]*|#.*")
 _BETWEEN_ITEMS = re.compile(r"""['"]\s*,\s*['"]|(?<![,(])\n(?![ \t]*\))""")
 _PUNCTUATION = re.compile(r"[(),;]| (?=[A-Za-z]+\()")
 _FILLER = " \t\r\n,;.'\"[]"
-_LIST = r"CDL:\s*\[[^\[\]<>]*\]"
+_CONS, _IMAGE, _TEXT, _GOAL = (rf"(?i:{title}):\s*\[(?P<{name}>[^\[\]<>]*)\]" for name, title in TITLES.items())
 _LAYOUT = re.compile(
-    rf"\s*(?P<thought><think>(?:(?!</?think>|</?CDL>).)+</think>\s*)?<CDL>\s*[cC]ons{_LIST}[,\s]*[iI]mg{_LIST}[,\s]*"
-    rf"[tT]ext{_LIST}(?:[,\s]*[gG]oal{_LIST})?[.\s]*</CDL>\s*",
+    r"\s*(?P<thought><think>(?:(?!</?think>|</?CDL>).)+</think>\s*)?"
+    rf"<CDL>\s*{_CONS}[,\s]*{_IMAGE}[,\s]*{_TEXT}(?:[,\s]*{_GOAL})?[.\s]*</CDL>\s*",
     re.DOTALL,
 )
 
@@ -59,6 +59,8 @@ def without_thought(completion: str) -> str:
 
 def read_sections(text: str) -> Sections:
     """Every statement outside the thought, readable or not. Those before any title are under `UNTITLED`."""
+    if (layout := _LAYOUT.fullmatch(text)) is not None:  # here a `#` or a title in a list hides nothing after it
+        return {name: list(_statements(layout[name])) for name in TITLES if layout[name] is not None}
     untitled, *rest = _TITLE.split(_MARKUP.sub("\n", without_thought(text)))
     sections = {UNTITLED: before} if (before := list(_statements(untitled))) else {}
     for title, body in zip(rest[::2], rest[1::2], strict=True):

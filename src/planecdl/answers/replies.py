@@ -42,8 +42,11 @@ def find_answer(reply: str, choices: Sequence[str] = ()) -> Answer | None:
     if boxes := list(_BOX.finditer(reply)):
         final = _inside_braces(reply[boxes[-1].end() :][:MAX_LENGTH])
     elif announcements := list(_ANNOUNCEMENT.finditer(reply)):
-        line = reply[announcements[-1].end() :].lstrip("*$ \n").partition("\n")[0][:MAX_LENGTH]
-        final = line if _read(line, choices) else _AFTERWORD.split(line)[0]
+        rest = reply[announcements[-1].end() :]
+        line = rest.lstrip("*$ \n").partition("\n")[0][:MAX_LENGTH]
+        # On a line of its own, "1. First, …" opens a list of steps.
+        same_line = bool(rest.partition("\n")[0].strip("* "))
+        final = _AFTERWORD.split(line)[0] if same_line and not _read(line, choices) else line
     else:
         final = reply if len(reply) <= MAX_LENGTH and "\n" not in reply.strip() and "=" not in reply else ""
     return _read(final, choices)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..completions import Sections, read_sections, well_formed, without_thought
+from ..completions import Sections, read_sections, well_formed
 from .matching import Combine, Score, score_section
 
 Completion = str | Sequence[Mapping[str, Any]]
@@ -47,8 +47,7 @@ def score_completion(completion: str, gold: str, section: str, exact: bool = Fal
 @lru_cache(maxsize=4096)
 def finished_sections(completion: str) -> Sections:
     """Nothing unless the lists are whole: breaking off early, or hiding a doubtful statement, must not pay."""
-    lists = without_thought(completion)
-    return read_sections(lists) if well_formed(lists, needs_thought=False) else {}
+    return read_sections(completion) if well_formed(completion, needs_thought=False) else {}
 
 
 construction_reward = section_reward("construction")
