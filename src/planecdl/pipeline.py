@@ -77,9 +77,8 @@ class Pipeline:
         try:
             interpretation = self._read(request)
             result = work(request, interpretation)
-            result = replace(
-                result, unread=interpretation.unread, seen=result.cdl and interpretation.seen.get(result.cdl)
-            )
+            seen = interpretation.seen.get(result.cdl) if result.cdl else None
+            result = replace(result, unread=interpretation.unread, seen=seen)
         except InputError as error:
             result = Result(status="error", message=str(error))
         except BackendError as error:

@@ -11,10 +11,9 @@ from collections.abc import Mapping, Sequence
 
 from ..cdl import Call, Name, Node, Number, Points, call
 from ..geometry.checking import misfit
-from ..tune import T
 
 _STRAIGHT = 0.06  # an angle within this many radians of 0 or 180 has no direction
-_AS_GOOD = T.get("good", 0.1)
+_AS_GOOD = 0.1  # of misfit, where the points spread 1
 
 
 def oriented(statement: Call, at: Mapping[str, complex]) -> Call:
