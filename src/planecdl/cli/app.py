@@ -8,7 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import InputError, needs_extra
-from . import bench
+from . import bench, serve
 from . import options as o
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -157,4 +157,5 @@ def train(
             raise InputError(f"{recipe}: task must be reader, sft or grpo")
 
 
+serve.register(app)
 bench.register(app)

@@ -1,0 +1,1 @@
+"""The HTTP solver and its page. Worker processes import this package too, so it imports nothing itself."""

@@ -1,0 +1,50 @@
+"""What passes between the web process and its workers."""
+
+from __future__ import annotations
+
+import json
+import pickle
+import struct
+from typing import Any, Literal, NamedTuple
+
+from ..result import Result
+
+Verb = Literal["solve", "interpret"]
+LENGTH = struct.Struct("!I")
+
+
+class Job(NamedTuple):
+    verb: Verb
+    id: str | int | None
+    image: bytes | None
+    question: str | None
+    choices: list[str]
+    cdl: str | dict[str, Any] | None
+    figure: bool
+    overlay: bool
+
+
+class Reply(NamedTuple):
+    """A finished response: the workers write the JSON, since the one web process is the scarce part."""
+
+    code: int
+    status: str
+    body: bytes
+
+
+class Refusal(Exception):
+    """A request that is turned away. The message names the cause."""
+
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def reply_with(code: int, result: Result, **pictures: str | None) -> Reply:
+    return Reply(code, result.status, json.dumps(result.to_dict() | pictures).encode())
+
+
+def packed(message: Job | Reply | str | None) -> bytes:
+    """Pickle is safe here: both ends of the socket are this program."""
+    data = pickle.dumps(message)
+    return LENGTH.pack(len(data)) + data

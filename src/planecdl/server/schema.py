@@ -1,0 +1,111 @@
+"""The API's request and response, and what OpenAPI says of them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from ..cdl.document import MAX_LENGTH as MAX_CDL
+from ..cdl.document import MAX_STATEMENTS
+from ..interpreter.question import MAX_LENGTH as MAX_QUESTION
+from ..solver.protocol import Status
+from .limits import MAX_CHOICE_LENGTH, MAX_CHOICES
+
+_Statements = Annotated[list[str], Field(max_length=MAX_STATEMENTS, default_factory=list)]
+_Choice = Annotated[str, Field(max_length=MAX_CHOICE_LENGTH, coerce_numbers_to_str=True)]
+
+
+class Sections(BaseModel):
+    """CDL, statement by statement."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    construction: _Statements
+    image: _Statements
+    text: _Statements
+    goal: str | None = None
+
+
+class Problem(BaseModel):
+    """A picture and its question, a question alone, or CDL."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    image: str | None = Field(None, description="A PNG, JPEG or WebP file, in base64 or as a data: URL.")
+    question: str | None = Field(None, max_length=MAX_QUESTION, description="It must state every value and mark.")
+    choices: Annotated[list[_Choice], Field(max_length=MAX_CHOICES)] | None = None
+    cdl: Annotated[str, Field(max_length=MAX_CDL)] | Sections | None = Field(
+        None, description="CDL text, or the `cdl` of a result. Where it is given, the picture is not read."
+    )
+    id: Annotated[str, Field(max_length=200)] | StrictInt | None = Field(None, description="Returned in the result.")
+    figure: bool = Field(False, description="Also draw the figure, to scale.")
+    overlay: bool = Field(False, description="Also draw what was read over the picture.")
+
+
+class Outcome(BaseModel):
+    """A result. A refusal has this form too, with the status `error` and its cause in `message`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    id: str | int | None
+    status: Status | Literal["interpreted"]
+    answer: str | None = Field(description="Exact where a form is found, and rounded where the question asks.")
+    latex: str | None
+    value: float | None = Field(description="Unrounded, in `unit`.")
+    unit: str | None
+    choice: int | None = Field(description="An index from 0.")
+    candidates: list[float] = Field(description="The values of an `ambiguous` problem.")
+    givens: list[str] = Field(description="The statements that clash, or that a `relaxed` answer rests on.")
+    unread: list[str] = Field(description="The clauses that could not be read.")
+    cdl: Sections | None
+    message: str | None
+    reasoning: str | None
+    interpreter: str | None
+    solver: str | None
+    seconds: float
+    figure: str | None = Field(None, description="On request: SVG text, or null where no figure fits.")
+    overlay: str | None = Field(None, description="On request: a PNG in base64, or null where no picture was read.")
+
+
+class Health(BaseModel):
+    status: Literal["ok", "unavailable"]
+    version: str
+    interpreter: str
+    solver: str
+    workers: int = Field(description="Worker processes that are ready or at work.")
+    waiting: int = Field(description="Requests in the queue.")
+
+
+_CDL = "Shape(AB,BC,CA) RightTriangle(ABC) Equal(AB,2) Equal(AC,4) Value(BC)"
+_QUESTION = "AB=3, BC=4, AB is perpendicular to CB. Find the length of line AC."
+_EXAMPLES = {
+    "cdl": {"summary": "CDL, with its figure", "value": {"cdl": _CDL, "figure": True}},
+    "question": {"summary": "A question with choices", "value": {"question": _QUESTION, "choices": ["5", "7"]}},
+}
+_RESPONSES = {
+    200: "The problem was read. `status` says whether it has an answer.",
+    401: "A key is set on the server, and the request lacks it.",
+    408: "The body did not arrive in time.",
+    413: "Input past a size limit.",
+    415: "The body is neither JSON nor a form.",
+    422: "An empty or malformed request, or a picture or CDL that cannot be read.",
+    503: "The server is busy. `Retry-After` says when to try again.",
+}
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    code: {"model": Outcome, "description": text} for code, text in _RESPONSES.items()
+}
+
+
+def request_body() -> dict[str, Any]:
+    """The body is parsed by hand, since it may be JSON or a form; so OpenAPI has to be told of it."""
+    as_json = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
+    del as_json["$defs"]  # `Sections` is there already, through `Outcome`
+    texts = {name: {"type": "string"} for name in ("question", "cdl", "id")}
+    fields = as_json["properties"] | texts | {"choices": {"type": "array", "items": {"type": "string"}}}
+    as_form = as_json | {"properties": fields | {"image": {"type": "string", "format": "binary"}}}
+    content = {
+        "application/json": {"schema": as_json, "examples": _EXAMPLES},
+        "multipart/form-data": {"schema": as_form, "example": {"question": _QUESTION}},
+    }
+    return {"required": True, "content": content}

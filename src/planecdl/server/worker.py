@@ -1,0 +1,108 @@
+"""A worker process: takes one job at a time from its socket, and sends back the finished response."""
+
+from __future__ import annotations
+
+import base64
+import pickle
+import re
+import signal
+import socket
+import sys
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..cdl import problem_from_dict
+from ..config import Settings
+from ..drawing import draw
+from ..drawing.overlay import overlay
+from ..errors import BackendError, InputError
+from ..geometry.construct import OutOfTime
+from ..interpreter.diagram.picture import open_picture
+from ..parallel import _follow_parent
+from ..pipeline import Pipeline, Request, shared_pipeline
+from ..result import Result
+from .jobs import LENGTH, Job, Reply, packed, reply_with
+
+_EXAMPLE = Path(__file__).parents[1] / "example" / "diagram.png"
+# Only the words after the last quotation are the pipeline's own.
+_PAST_A_LIMIT = re.compile(r'(?:than the limit of|may (?:have|be nested) at most) [^"]*$')
+_SERVER_ADDRESS = re.compile(r"the server at \S*[^\s:]")
+
+
+def work(connection: socket.socket, settings: Settings) -> None:
+    """Say None once ready, or else what is wrong with the settings. Then answer jobs until the socket closes."""
+    _follow_parent()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a stop sent to the whole group must let accepted work finish
+    with suppress(ConnectionError), connection, connection.makefile("rb") as jobs:
+        try:
+            pipeline = _warm_pipeline(settings)
+        except (InputError, BackendError) as error:
+            connection.sendall(packed(str(error)))
+            return
+        connection.sendall(packed(None))
+        while length := jobs.read(LENGTH.size):
+            connection.sendall(packed(answer(pipeline, pickle.loads(jobs.read(*LENGTH.unpack(length))))))
+
+
+def _warm_pipeline(settings: Settings) -> Pipeline:
+    pipeline = shared_pipeline(settings)
+    if settings.reader_model:
+        from ..interpreter.diagram.detect import Detector
+
+        Detector(settings.reader_model)  # a wrong file is the operator's error, and not each client's
+    if settings.interpreter == "embedded":
+        pipeline.interpret(Request(_EXAMPLE))
+    return pipeline
+
+
+def answer(pipeline: Pipeline, job: Job) -> Reply:
+    try:
+        cdl = problem_from_dict(job.cdl) if isinstance(job.cdl, dict) else job.cdl
+        request = Request(job.image, job.question, job.choices, cdl, job.id)
+        result = pipeline.solve(request) if job.verb == "solve" else pipeline.interpret(request)
+        code = _code_of(result.message or "") if _is_bad_input(pipeline.settings, job, result) else 200
+        pictures = {"figure": _figure(result, pipeline.settings.timeout)} if job.figure else {}
+        pictures |= {"overlay": _overlay(job, result)} if job.overlay else {}
+        # Where the operator's models run is not the client's business.
+        message = result.message and _SERVER_ADDRESS.sub("the model's server", result.message)
+        return reply_with(code, replace(result, message=message), **pictures)
+    except InputError as error:
+        return reply_with(_code_of(str(error)), Result(id=job.id, status="error", message=str(error)))
+    except Exception as error:
+        # The exception's own words are left out of the log, since they may quote the upload.
+        print(type(error).__name__, "in a worker:\n", *traceback.format_tb(error.__traceback__), file=sys.stderr)
+        return reply_with(500, Result(id=job.id, status="error", message="planecdl failed on this problem"))
+
+
+def _is_bad_input(settings: Settings, job: Job, result: Result) -> bool:
+    """Whether an `error` is the request's fault, and not a model's."""
+    if result.status != "error":
+        return False
+    if result.cdl is not None:
+        return settings.solver == "numeric" or (result.cdl.goal is None and not job.question)
+    if result.interpreter == "vlm" and job.image is not None:
+        open_picture(job.image)  # raises where the picture is to blame
+    return result.interpreter != "vlm"
+
+
+def _code_of(message: str) -> int:
+    return 413 if _PAST_A_LIMIT.search(message) else 422
+
+
+def _figure(result: Result, timeout: float) -> str | None:
+    if result.cdl is None or result.status in ("inconsistent", "timeout"):
+        return None
+    try:
+        svg = draw(result.cdl, "svg", deadline=time.perf_counter() + timeout)
+    except (InputError, OutOfTime):
+        return None
+    return svg.decode() if svg else None
+
+
+def _overlay(job: Job, result: Result) -> str | None:
+    if job.image is None or result.seen is None:
+        return None
+    return base64.b64encode(overlay(open_picture(job.image), result.seen)).decode()
