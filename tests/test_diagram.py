@@ -67,7 +67,7 @@ def test_the_shipped_network_is_small_and_saw_only_training_problems():
 def test_the_example_is_read_as_real_conscdl():
     assert same_construction(
         planecdl.interpret(PICTURE, QUESTION).cdl.construction,
-        "Shape(AB,BC,CD,DA) Shape(BA,OAB) Shape(CB,OBC) Shape(DC,OCD) Shape(AD,ODA) Shape(O) Cocircular(O,ABCD)",
+        "Shape(AB,BC,CD,DA) Shape(BA,OAB) Shape(CB,OBC) Shape(DC,OCD) Shape(AD,ODA) Cocircular(O,ABCD)",
     )
 
 

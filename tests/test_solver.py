@@ -48,6 +48,8 @@ def test_cdl_as_it_is_written(case):
         (CIRCLE + "Equal(MeasureOfAngle(BOA),90) Value(AreaOfSector(OAB)-6)", "25*pi/4 - 6"),
         (CIRCLE + "Equal(AB,5) Value(MeasureOfArc(OBA))", "300"),
         (TRIANGLE + "Equal(AB,10) Equal(BC,5) Equal(MeasureOfAngle(CAB),30) Value(MeasureOfAngle(BCA))", "90"),
+        ("Shape(AB,BC) Equal(MeasureOfAngle(ABC),180) Equal(AB,2) Equal(BC,3) Value(AC)", "5"),
+        ("Shape(AB,BC) Equal(MeasureOfAngle(ABC),250) Value(MeasureOfAngle(CBA))", "110"),
         ("Equal(2x+3,11) Value(x)", "4"),
         ("Equal(Sqrt(x),3) Value(x)", "9"),
         ("Equal(x/4,1e9) Value(x)", "4000000000"),
@@ -104,6 +106,8 @@ def test_a_corner_is_reflex_only_where_something_makes_it_so():
     [
         ("Equal(MeasureOfAngle(AOB),30) Equal(MeasureOfAngle(BOC),20) Value(MeasureOfAngle(AOC))", [10, 50]),
         ("Equal(x^2,25) Value(x)", [-5, 5]),
+        ("Equal(x^2+1000,1001x) Value(x)", [1, 1000]),
+        ("Equal(x*(x+50),51) Value(x)", [-51, 1]),
         (TRIANGLE + "Equal(AB,8) Equal(BC,7) Equal(MeasureOfAngle(CAB),60) Value(AC)", [3, 5]),
     ],
 )
@@ -127,9 +131,14 @@ def test_separate_values_are_listed(cdl, candidates):
         (RIGHT + "Equal(AB,1/0) Value(AB)", "error", "no real value"),
         (RIGHT + "Equal(AB,√(-4)) Value(AB)", "error", "no real value"),
         (RIGHT + "Equal(AB,1e999) Value(AB)", "error", "limit"),
+        ("Square(ABCD) Equal(AB,2) Value(AreaOfQuadrilateral(ABDC))", "inconsistent", "in order"),
         (RIGHT, "error", "no goal"),
+        (RIGHT + "Value(" + "Pow(" * 30 + "AB" + ",3)" * 30 + ")", "error", "limit of 12 lengths"),
+        (RIGHT + "Value(Mul(" + "x," * 900 + "x))", "error", "nested at most"),
+        (" ".join(f"Equal(x*{'x*' * 9}{i + 1},y)" for i in range(900)) + " Value(x)", "error", "limit of 4,000"),
         (f"Collinear({''.join(f'A{i}' for i in range(101))}) Value(1)", "error", "limit of 100 points"),
     ],
+    ids=lambda value: value[-40:],
 )
 def test_refusals(cdl, status, says):
     for relax in (False, True):
@@ -193,6 +202,19 @@ def test_a_fifty_point_figure():
         for i in range(24)
     ]
     assert solve(" ".join(strip) + " Equal(A0A1,2) Value(A0A24)", timeout=120).value == 48
+
+
+def test_a_spiral_of_fifty_triangles():
+    turns = [
+        f"Shape(OA{i},A{i}A{i + 1},A{i + 1}O) RightTriangle(OA{i}A{i + 1}) Equal(A{i}A{i + 1},1)" for i in range(48)
+    ]
+    assert solve(" ".join(turns) + " Equal(OA0,1) Value(OA48)", timeout=120).value == 7
+
+
+def test_a_regular_polygon_of_forty_sides():
+    sides = " ".join(f"Equal(A{i}A{i + 1},A39A0)" for i in range(39))
+    ring = "".join(f"A{i}" for i in range(40))
+    assert solve(f"Cocircular(O,{ring}) {sides} Value(MeasureOfAngle(A0A1A2))", timeout=120).value == 171
 
 
 def test_generated_problems_never_contradict_their_own_figure():

@@ -77,11 +77,17 @@ def parse_unchecked(text: str) -> Node:
         at_end = getattr(getattr(error, "token", None), "type", "") == "$END"
         rest = text[error.pos_in_stream or 0 :]
         raise InputError("it ends too soon" if at_end else f"unexpected {quote(rest, 20)}") from None
-    level = [tree]
-    for _ in range(MAX_DEPTH):
-        if not (level := [arg for node in level if isinstance(node, Call) for arg in node.args]):
-            return tree
-    raise InputError(f"a statement may be nested at most {MAX_DEPTH} deep")
+    if len(text) > MAX_DEPTH and _too_deep(tree, MAX_DEPTH):
+        raise InputError(f"a statement may be nested at most {MAX_DEPTH} deep")
+    return tree
+
+
+def _too_deep(node: Node, room: int) -> bool:
+    """A product of many factors is worked out one at a time, so each counts as a level."""
+    if not isinstance(node, Call):
+        return False
+    room -= max(len(node.args) - 1, 1) if node.name.lower() == "mul" else 1
+    return room < 0 or any(_too_deep(arg, room) for arg in node.args)
 
 
 @lru_cache(maxsize=4096)

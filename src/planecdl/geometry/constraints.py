@@ -16,6 +16,7 @@ from .layout import Layout
 from .terms import Term, as_term
 
 DEGREE = math.pi / 180
+MAX_CONDITIONS = 2500
 UNKNOWN_SIZE = 10.0  # unknowns are searched in tens, to match coordinates of about 1
 
 
@@ -47,6 +48,8 @@ class Constraints:
     def add(self, statement: Call) -> None:
         try:
             self._meaning(statement)
+            if len(self.zeros) + len(self.positives) > MAX_CONDITIONS:
+                raise InputError(f"the problem passes the limit of {MAX_CONDITIONS:,} equations and bounds here")
         except InputError as error:
             raise InputError(f"{quote(str(statement))}: {error}") from None
 
@@ -244,6 +247,8 @@ class Constraints:
                 self._curved_face(edges, path)
         elif self.reading is Reading.UNDIRECTED:
             self.polygon(*path[:-1] if closed else ())
+        elif tuple(path) in self.layout.given_reflex:
+            pass  # an open angle that is given as straight or reflex does not turn left
         elif len(corners := self.layout.true_corners(tuple(path[:-1] if closed else path))) > 2:
             for i in range(len(corners) if closed else 0):
                 if self.layout.must_be_convex(corners[i - 2], corners[i - 1], corners[i]):

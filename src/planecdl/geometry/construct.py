@@ -15,15 +15,17 @@ from .constraints import Constraints, Reading
 from .figure import Figure, figure_of
 from .layout import Layout
 from .space import Array, space_for
+from .starts import has_several_roots, has_unknown, scattered, typical_length, unfolded
 from .system import SIZE, System
-from .terms import ONE, UNIT, Term
+from .terms import ONE, Term
 
 FITS = 1e-20  # the sum of squared residuals below which a figure fits; figures are of size 1
 COINCIDE = 1e-6
 
 _OUTLINE_STEPS = 4  # taken on ConsCDL alone, which unfolds a random start before the facts pull at it
+_FLAT = ("turn", "unknown", "one")
 _SHRINK = 0.6  # of the margins, at each step
-_GRACE = 3  # steps for the slower starts, once there are enough figures
+_GRACE = 2  # steps for the slower starts, once there are enough figures
 _STALLED = 0.9  # a start is given up where four steps leave this share of its cost
 
 
@@ -39,6 +41,7 @@ class Effort:
     steps: int
     finest: float
     enough: int
+    unfold: bool = False
 
 
 class Construction:
@@ -50,8 +53,15 @@ class Construction:
         for statement in problem.construction:
             constraints.add(statement)
         outline = len(constraints.zeros)
+        algebra = [fact for fact in problem.facts if fact.name.startswith("Equa") and has_unknown(fact)]
         for statement in problem.facts:
+            if statement not in algebra:
+                constraints.add(statement)
+        size = typical_length(constraints.zeros[outline:])
+        for statement in algebra:
             constraints.add(statement)
+        self._size = size or typical_length(constraints.zeros[outline:]) or 4.0
+        self._far = any(map(has_several_roots, algebra))
         self.quantities: list[Term] = []
         if goal := problem.goal:
             constraints.reading = Reading.FACES  # the direction in which a goal is named must not choose the figure
@@ -64,18 +74,19 @@ class Construction:
         self._system = System(zeros + bounds, self.space)
         self._zeros, self._facts = len(zeros), slice(outline, len(zeros) - 1)
         self._strict = slice(len(zeros), len(zeros) + len(constraints.positives))
+        # Facts that are linear in angles, with one length to set the scale, seldom allow a second solution.
+        curved = sum(any(atom[0] not in _FLAT for atom in term.weights) for term in zeros[self._facts])
+        self.simple = curved < 2 and not self._far
         self._dead_ends: list[float] = []
 
     def search(self, effort: Effort, rng: np.random.Generator) -> Array:
         """The figures that fit, from fresh random starts."""
         space = self.space
-        x = rng.standard_normal((effort.starts, space.width))
-        x[:, : space.coordinates] *= math.sqrt(len(space.points) / max(space.coordinates, 1))
-        size = _typical_length(self.constraints.zeros)
-        x[:, space.coordinates : -1] = (x[:, space.coordinates : -1] + 1) * min(1.2, size)
-        x[:, -1] = 0.3 * x[:, -1] - math.log(size)
+        x = scattered(space, effort.starts, self._size, self._far, rng)
         # Wide margins find the roomy figure quickly, and narrow ones a cramped second solution.
         room = 0.05 ** (np.arange(effort.starts) / effort.starts) * min(1, 4 / math.sqrt(len(space.points)))
+        if effort.unfold:
+            x[::2], room[::2] = unfolded(x[::2], self.constraints.layout, space, rng), 0.002
         with np.errstate(all="ignore"):
             for _ in range(_OUTLINE_STEPS):
                 x = x - self._step(self._normal_equations(x, 0.7 * room, facts=False), 0.06)
@@ -99,7 +110,8 @@ class Construction:
                 count += len(found[-1])
                 x, last, margins = x[~drop], last[~drop], margins[~drop]
             grace -= count >= effort.enough
-            if not len(x) or grace < 0:
+            hopeless = not count and step >= effort.steps // 2 and len(x) <= effort.starts // 4
+            if not len(x) or grace < 0 or hopeless:
                 break
         figures = np.concatenate(found)
         return figures[self._untangled(figures)]
@@ -180,14 +192,3 @@ class Construction:
         """One row of variables as a figure, in the problem's own units."""
         at = dict(zip(self.space.points, (self.space.positions(x) / math.exp(x[-1])).tolist(), strict=True))
         return figure_of(self.problem, self.constraints.layout, at)
-
-
-def _typical_length(zeros: Sequence[Term]) -> float:
-    """About how large the figure is in the problem's units, judged by the lengths and areas that are given."""
-    sizes = []
-    for term in zeros:
-        given = [abs(w) for atom, w in term.weights.items() if atom == UNIT or atom[0] == "mul"]
-        if term.degree > 0 and given and max(given) > 0:
-            rest = sum(abs(w) for w in term.weights.values()) - max(given)
-            sizes.append((max(given) / (rest or 1)) ** (1 / term.degree))
-    return 0.4 * max(sizes, default=10.0)

@@ -95,7 +95,7 @@ def _shapes(figure: Figure) -> list[tuple[Points, ...]]:
     sides = {frozenset(edge) for shape in shapes for edge in shape}
     shapes += [(line,) for line in figure.lines if len(line) == 2 and frozenset(line) not in sides]
     joined = set[str]().union(*figure.lines, *(circle.points for circle in figure.circles.values()))
-    return shapes + [((p,),) for p in figure.points if p not in joined]
+    return shapes + [((p,),) for p in figure.points if p not in joined and p not in figure.circles]
 
 
 def _open_angles(figure: Figure) -> list[tuple[Points, ...]]:

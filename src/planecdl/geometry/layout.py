@@ -17,7 +17,8 @@ class Layout:
         self.points, circles = points_and_circles([*statements, problem.goal] if problem.goal else statements)
         self.circles: dict[str, Points] = dict.fromkeys(circles, ())
         self.runs: list[Points] = []
-        self._given_reflex: set[Points] = set()
+        self.faces: list[Points] = []
+        self.given_reflex: set[Points] = set()
         shapes = []
         for statement in statements:
             if statement.name == "Collinear":
@@ -30,11 +31,12 @@ class Layout:
                 for a, b in (statement.args, statement.args[::-1]):
                     is_angle = isinstance(a, Call) and a.name == "MeasureOfAngle"
                     if is_angle and isinstance(b, Number) and float(b.text) >= 180:
-                        self._given_reflex.add(a.words[0])  # type: ignore[union-attr]
+                        self.given_reflex.add(a.words[0])  # type: ignore[union-attr]
         self._lines = {p: {i for i, run in enumerate(self.runs) if p in run} for p in self.points}
         self._inner_corners: set[Points] = set()
         for edges in shapes:
             path, closed = walk_edges(edges)
+            self.faces += [tuple(path[:-1])] * (closed and len(edges) > 2)
             if closed and (len(self.true_corners(tuple(path[:-1]))) > 3 or any(len(edge) == 3 for edge in edges)):
                 corners = [(*a, b[1]) for a, b in pairwise(edges[-1:] + edges) if len(a) == len(b) == 2]
                 self._inner_corners.update(c for c in corners if not self.must_be_convex(*c))
@@ -65,7 +67,7 @@ class Layout:
 
     def may_be_reflex(self, a: str, vertex: str, c: str) -> bool:
         """Whether a given or a face lets the angle, as named, pass 180°."""
-        if (a, vertex, c) in self._given_reflex:
+        if (a, vertex, c) in self.given_reflex:
             return True
         return any(
             b == vertex and (a == p or self.in_line(b, a, p)) and (c == q or self.in_line(b, c, q))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,8 +17,9 @@ from .space import Array
 from .system import System
 
 _USUAL = Effort(starts=24, steps=30, finest=2e-3, enough=16)
-_LARGE = Effort(starts=10, steps=50, finest=2e-3, enough=6)
-_THOROUGH = Effort(starts=48, steps=70, finest=1e-5, enough=12)
+_SIMPLE = Effort(starts=12, steps=30, finest=2e-3, enough=7)
+_LARGE = Effort(starts=10, steps=80, finest=2e-3, enough=5, unfold=True)
+_THOROUGH = Effort(starts=48, steps=70, finest=1e-5, enough=12, unfold=True)
 _GLANCE = Effort(starts=8, steps=25, finest=2e-3, enough=1)  # only to learn whether there is a figure
 _NUDGE = Effort(starts=4, steps=40, finest=1e-5, enough=4)
 _TRUSTED = 4  # with fewer figures than this, a second solution is too easily missed
@@ -61,14 +62,21 @@ def find_figures(problem: Problem, deadline: float = math.inf, readings: Sequenc
     rng = np.random.default_rng(0)
     for number, reading in enumerate(readings or _readings(problem, deadline)):
         construction = Construction(problem, reading, deadline)
-        x = construction.search(_LARGE if len(construction.space.points) > _MANY_POINTS else _USUAL, rng)
+        x = construction.search(_first_effort(construction), rng)
         doubtful = len(x) or construction.nearly_fitted() or (number == 0 and not construction.same_dead_end())
         if doubtful and (apart := construction.distinct(x)).sum() < _TRUSTED:
-            x = np.concatenate([x, construction.search(_THOROUGH, rng)])
+            more = replace(_THOROUGH, starts=16) if len(construction.space.points) > _MANY_POINTS else _THOROUGH
+            x = np.concatenate([x, construction.search(more, rng)])
             apart = construction.distinct(x)
         if len(x):
             return Fits(construction, most_convex(construction, x[apart] if apart.any() else x))
     return None
+
+
+def _first_effort(construction: Construction) -> Effort:
+    if len(construction.space.points) > _MANY_POINTS:
+        return _LARGE
+    return _SIMPLE if construction.simple else _USUAL
 
 
 def glance(problem: Problem, deadline: float, reading: Reading = Reading.FACES) -> Fits | None:
@@ -76,7 +84,7 @@ def glance(problem: Problem, deadline: float, reading: Reading = Reading.FACES) 
     construction, rng = Construction(problem, reading, deadline), np.random.default_rng(0)
     x = construction.search(_GLANCE, rng)
     if not len(x) and not construction.same_dead_end():
-        x = construction.search(_USUAL, rng)
+        x = construction.search(_first_effort(construction), rng)
     return Fits(construction, x) if len(x) else None
 
 

@@ -12,11 +12,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ..errors import InputError
 from .space import Array, Space
 from .terms import MEASURES, ONE, OPERATIONS, UNIT, Atom, Term
 
 SIZE: Atom = ("size",)  # the mean square distance of the points from their centroid
 
+MAX_ATOMS = 4000
 _RANK = {kind: rank for rank, kind in enumerate(MEASURES)}
 
 
@@ -28,6 +30,8 @@ class System:
         depths: dict[Atom, int] = {}
         for term in terms:
             _collect(term, depths)
+        if len(depths) > MAX_ATOMS:
+            raise InputError(f"the problem has more than the limit of {MAX_ATOMS:,} measures and operations")
         measures = sorted((atom for atom in depths if atom[0] in _RANK), key=lambda atom: _RANK[atom[0]])
         operations = sorted((atom for atom in depths if depths[atom]), key=lambda atom: (depths[atom], atom[0]))
         plain = [SIZE, UNIT, ONE, *(("unknown", name) for name in space.unknowns)]

@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import InputError
 
 LARGEST = 1e15
+MAX_DEGREE = 12
 
 # An atom is its kind followed by what it is made of: vectors for a measure, terms for an operation.
 Atom = tuple[Any, ...]
@@ -52,6 +53,8 @@ class Term:
 
     def at_degree(self, degree: int) -> Term:
         """The same quantity in the figure's units to that power. Degree 0 is the problem's own units."""
+        if abs(self.degree) > MAX_DEGREE:
+            raise InputError(f"it multiplies more than the limit of {MAX_DEGREE} lengths together")
         term = self
         while term.degree != degree:
             unit = Term({UNIT: 1.0}, 1)
@@ -62,7 +65,7 @@ class Term:
         other = as_term(other)
         if other.constant == 0:
             return self
-        degree = max(self.degree, other.degree)
+        degree = min(max(self.degree, other.degree), MAX_DEGREE)
         weights = dict(self.at_degree(degree).weights)
         for atom, weight in other.at_degree(degree).weights.items():
             weights[atom] = weights.get(atom, 0.0) + weight

@@ -14,6 +14,7 @@ from ..answers.values import close
 from ..cdl import VOCABULARY, Call, Node, Number, Problem, Symbol
 from ..cdl.syntax import walk
 from ..geometry.search import Fits, find_figures, glance
+from ..geometry.starts import has_unknown
 from .protocol import Solution, Task
 from .verdict import judge
 
@@ -94,15 +95,11 @@ class Relaxation:
             if not self._possible([fact]):
                 return False
             for side in fact.args:
-                if _has_unknown(side) and not _measures(side) and any(map(_measures, fact.args)):
+                if has_unknown(side) and not _measures(side) and any(map(_measures, fact.args)):
                     value = self._judge(used, Call("Value", (side,))).value
                     if value is not None and value <= 0:
                         return False
         return True
-
-
-def _has_unknown(node: Node) -> bool:
-    return any(isinstance(part, Symbol) for part in walk(node))
 
 
 def _measures(node: Node) -> bool:

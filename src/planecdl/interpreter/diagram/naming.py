@@ -79,6 +79,8 @@ class Namer:
         self._lettered = claims.max(0, initial=0)
         overridden = (claims * stamped[:, None]).max(0, initial=0)
         self._ties += T.get("ovr", 1.5) * (1 - stamped[:, None]) * overridden
+        strokes = tracing.lines + [ring.points for ring in tracing.rings]
+        self._strokes = np.bincount([p for stroke in strokes for p in stroke], minlength=len(tracing.points))
         self._joined = {(a, b) for line in tracing.lines for a in line for b in line}
 
     def namings(self) -> list[Naming]:
@@ -159,7 +161,9 @@ class Namer:
         """The naming, completed with the letters that the question does not use."""
         names, used = {p: name for name, p in naming.places.items()}, set(naming.labels)
         letters, suffixes = self.seen.letters, self.seen.suffixes
-        costs = self._ties - 0.7 * letters.max(1, initial=-99)[:, None]
+        # Where nothing is marked, a letter is more often a value, such as the x beside a side.
+        faint = np.where(self.tracing.scores < T.get("faint", 0.5), 2.0 + 2 * (self._strokes < 2), 0)
+        costs = self._ties - 0.7 * letters.max(1, initial=-99)[:, None] + faint
         for _, label, p in sorted((costs[label, p], label, p) for label, p in np.argwhere(costs < _UNASKED).tolist()):
             suffix = maps.SUFFIXES[suffixes[label].argmax()].replace(maps.STAMPED, "")
             name = maps.LETTERS[letters[label].argmax()] + suffix
@@ -170,8 +174,7 @@ class Namer:
 
     def _junctions(self, named: set[int]) -> list[int]:
         """The points with no letter that the figure needs: where two strokes meet, and the end of a ray."""
-        strokes = self.tracing.lines + [ring.points for ring in self.tracing.rings]
-        meetings = {p for p in range(len(self.tracing.points)) if sum(p in stroke for stroke in strokes) > 1}
+        meetings = set(np.flatnonzero(self._strokes > 1).tolist())
         for ring, line in itertools.product(self.tracing.rings, self.tracing.lines):
             # A tangent and its circle run together for a stretch, but meet once.
             if distance_to(ring.centre, self.tracing.points, line) > ring.radius - T.get("tang", 3):

@@ -9,7 +9,7 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ...errors import InputError
 from ...geometry.space import Array
@@ -54,7 +54,7 @@ class Picture:
         padded = [max(2, math.ceil((length + 2 * _BORDER) / GRID)) * GRID for length in size]
         page = Image.new("RGB", (padded[0], padded[1]), "white")
         left, top = (padded[0] - size[0]) // 2, (padded[1] - size[1]) // 2
-        page.paste(self.image.resize(size, Image.Resampling.BICUBIC), (left, top))
+        page.paste(self.image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2), (left, top))
         scale = self.width / size[0]
         return Page(np.asarray(page), scale, self.corner - complex(left, top) * scale)
 
@@ -125,14 +125,13 @@ def _isolate_ink(image: Image.Image, name: str) -> Picture:
             image, paper = ImageOps.invert(image), [255 - level for level in paper]
         if min(paper) < 245:
             image = image.point([min(255, value * 255 // max(level, 1)) for level in paper for value in range(256)])
-        red, green, blue = image.split()
-        darkest = ImageChops.darker(ImageChops.darker(red, green), blue)
-        deepest = darkest.getextrema()[0]
+        grey = image.convert("L")
+        deepest = grey.getextrema()[0]
         assert isinstance(deepest, int)
         if deepest > 235:
             raise InputError(f"{name}: the picture is blank")
         threshold = 255 - (255 - deepest) // 4
-        box = darkest.point([255] * threshold + [0] * (256 - threshold)).getbbox()
+        box = grey.point([255] * threshold + [0] * (256 - threshold)).getbbox()
         assert box is not None
         image, corner = image.crop(box), corner + complex(*box[:2])
         if deepest > 90:  # faint ink
