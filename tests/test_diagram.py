@@ -83,7 +83,15 @@ def turned(orientation, how):
     return saved(PICTURE.transpose(how), "JPEG", exif=exif)
 
 
+def photographed():
+    page = np.asarray(ImageOps.expand(PICTURE, 200, "white").rotate(4, Image.Resampling.BICUBIC, fillcolor="white"))
+    light = np.linspace(0.5, 0.95, page.shape[1])[:, None] * [1, 0.95, 0.8]
+    grain = np.random.default_rng(0).normal(0, 4, page.shape)
+    return saved(Image.fromarray(np.clip((page * 0.8 + 45) * light + grain, 0, 255).astype(np.uint8)), "JPEG")
+
+
 FORMS = {
+    "photograph": photographed,
     "jpeg": lambda: saved(PICTURE, "JPEG", quality=40),
     "cmyk": lambda: saved(PICTURE.convert("CMYK"), "JPEG"),
     "webp": lambda: saved(PICTURE, "WEBP"),

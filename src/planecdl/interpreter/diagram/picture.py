@@ -9,7 +9,7 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from ...errors import InputError
 from ...geometry.space import Array
@@ -123,8 +123,7 @@ def _isolate_ink(image: Image.Image, name: str) -> Picture:
         paper = _paper(image)
         if max(paper) < 100:
             image, paper = ImageOps.invert(image), [255 - level for level in paper]
-        if min(paper) < 245:
-            image = image.point([min(255, value * 255 // max(level, 1)) for level in paper for value in range(256)])
+        image = _whitened(image, paper)
         grey = image.convert("L")
         deepest = grey.getextrema()[0]
         assert isinstance(deepest, int)
@@ -141,6 +140,17 @@ def _isolate_ink(image: Image.Image, name: str) -> Picture:
     width = image.width
     image.thumbnail((_WORKING_SIDE, _WORKING_SIDE))
     return Picture(image, corner, width, name)
+
+
+def _whitened(image: Image.Image, paper: list[int]) -> Image.Image:
+    """The picture divided by its paper's colour, which in a photograph changes from place to place."""
+    if min(paper) >= 245:
+        return image
+    coarse = image.resize((96, 96), Image.Resampling.BOX)
+    # Closing wipes out the ink, and leaves a slope or the edge of a page where it was.
+    light = coarse.filter(ImageFilter.MaxFilter(9)).filter(ImageFilter.MinFilter(9)).resize(image.size)
+    shares = np.asarray(image, np.float32) / np.maximum(np.asarray(light), np.float32(0.5) * np.float32(paper) + 1)
+    return Image.fromarray(np.minimum(265 * shares, 255).astype(np.uint8))
 
 
 def _paper(image: Image.Image) -> list[int]:
