@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hmac
+import mimetypes
 import time
 from pathlib import Path
 from typing import Any
@@ -101,6 +102,7 @@ def create_app(pool: Pool, key: str | None) -> FastAPI:
         response.headers.update(error.headers or {})
         return response
 
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse for a module
     app.mount("/static", StaticFiles(directory=_STATIC))
     if key:
         app.openapi()["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}

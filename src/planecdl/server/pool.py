@@ -68,20 +68,22 @@ class Pool:
         self._workers: dict[_Worker, asyncio.Task[None]] = {}
         self._idle: list[_Worker] = []
         self._queue: deque[_Ticket] = deque()
+        self._watcher: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Pool:
         """Returns once every worker is ready. Raises `InputError` where a back end cannot be set up."""
         faults = await asyncio.gather(*(self._start().ready for _ in range(self.capacity.workers)))
         if fault := next(filter(None, faults), None):
+            await self.__aexit__()
             raise InputError(fault)
         self._watcher = asyncio.create_task(self._watch())
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        tasks = [self._watcher, *self._workers.values()]
+        tasks = [task for task in (self._watcher, *self._workers.values()) if task]
         for task in tasks:
             task.cancel()
-        await asyncio.wait(tasks)
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     @property
     def waiting(self) -> int:
@@ -159,8 +161,9 @@ class Pool:
                     worker.process.kill()
             self._workers[worker].add_done_callback(lambda _: self._workers.pop(worker))
         self.lost += 1
+        if self._watcher:  # before that, the fault stops the server
+            _log.warning("%s; starting another worker", fault)
         if worker.ready.done():
-            _log.warning("%s; starting another", fault)
             self._retry(worker)
         else:
             worker.ready.set_result(fault)
