@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from ..geometry.figure import Figure
 from .sheet import Sheet
 
-_SIDE = 900
+_SIDE = 560
 _STROKES, _POINTS = "#00a86b", "#e0007a"
 
 
