@@ -49,7 +49,7 @@ class Constraints:
         try:
             self._meaning(statement)
             if len(self.zeros) + len(self.positives) > MAX_CONDITIONS:
-                raise InputError(f"the problem passes the limit of {MAX_CONDITIONS:,} equations and bounds here")
+                raise InputError(f"with it there are more than the limit of {MAX_CONDITIONS:,} equations and bounds")
         except InputError as error:
             raise InputError(f"{quote(str(statement))}: {error}") from None
 

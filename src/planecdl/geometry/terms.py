@@ -130,7 +130,7 @@ def _checked(value: float) -> float:
     if math.isnan(value):
         raise InputError("it has no real value")
     if abs(value) > LARGEST:
-        raise InputError(f"it holds a number above the limit of {LARGEST:g}")
+        raise InputError(f"it holds a number larger than the limit of {LARGEST:g}")
     return value
 
 
