@@ -10,7 +10,8 @@ import planecdl
 from planecdl import InputError
 from planecdl.cdl import canonical, parse_problem
 from planecdl.interpreter.question import read_question
-from planecdl.interpreter.question.grammar import Grammar, Matcher, tokenize
+from planecdl.interpreter.question.grammar import Grammar, Matcher
+from planecdl.interpreter.question.tokens import tokenize
 
 PAGE = (Path(__file__).parents[1] / "docs" / "questions.md").read_text(encoding="utf-8")
 RIGHT = "AB=3, BC=4, AB⊥CB"
@@ -50,12 +51,11 @@ def test_a_question_reads_the_same_however_it_is_typed(text):
     [
         "AB is not perpendicular to BC",
         "triangle ABC is enlarged twice",
-        "BD=2 cm",
+        "BD=2 furlongs",
         "BD>2",
         "BD=2,5",
         "BD=1,000",
         "BD=2 1/2",
-        "∠BAD=35°30′",
         "Find the value of sin(BC)",
     ],
 )
@@ -108,7 +108,7 @@ def test_a_question_at_the_limit_is_still_read(piece):
 @given(st.lists(st.sampled_from([*"=,.(∠°⊥-", "AB", "ABC", "3", "x", " is ", "Find ", "the area of "]), max_size=14))
 def test_every_character_of_any_text_is_read_or_reported(pieces):
     question = read_question(text := "".join(pieces))
-    assert question.statements or question.unread or not text.strip(",. ")
+    assert question.statements or question.unread or not text.strip(",.( ")
 
 
 def test_formalgeo_wording_gives_its_own_cdl(formalgeo):

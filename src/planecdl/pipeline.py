@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from .answers.rounding import rounded
 from .answers.values import close
 from .cdl import Problem, parse_problem
 from .config import Settings
@@ -76,9 +77,10 @@ class Pipeline:
         start = time.perf_counter()
         try:
             interpretation = self._read(request)
-            result = work(request, interpretation)
+            result = work(replace(request, choices=request.choices or interpretation.choices), interpretation)
             seen = interpretation.seen.get(result.cdl) if result.cdl else None
-            result = replace(result, unread=interpretation.unread, seen=seen)
+            left_out = interpretation.left_out.get(result.cdl, ()) if result.cdl else ()
+            result = replace(result, unread=interpretation.unread + left_out, seen=seen)
         except InputError as error:
             result = Result(status="error", message=str(error))
         except BackendError as error:
@@ -108,8 +110,12 @@ class Pipeline:
         fallback, task = None, None
         for group in interpretation.candidates:
             task = task or self._task(request, group[0])
-            if interpretation.blocking or (group[0].goal is None and request.cdl is None):
-                return task, _not_understood(request, interpretation), False
+            if interpretation.blocking or (request.cdl is None and all(problem.goal is None for problem in group)):
+                unclear = () if interpretation.blocking else interpretation.left_out.get(group[0], ())
+                fallback = fallback or (task, _not_understood(request, interpretation, unclear))
+                if unclear:
+                    continue  # another look at the picture may show what is meant
+                break
             solved = [(reading := replace(task, problem=problem), self._numeric.solve(reading)) for problem in group]
             fitting = [pair for pair in solved if pair[1].status != "inconsistent"] or solved
             best, solution = fitting[0]
@@ -134,7 +140,8 @@ class Pipeline:
             solution = _noting(solver.explain(task, solver.solve(task)), doubt)
         elif not split:
             solution = solver.explain(task, solution)
-        return Result(**vars(_with_choice(solution, task.choices)), cdl=task.problem)
+        solution = _rounded(_with_choice(solution, task.choices, interpretation), interpretation.places)
+        return Result(**vars(solution), unit=interpretation.unit if _is_number(solution) else None, cdl=task.problem)
 
     def _interpret(self, request: Request, interpretation: Interpretation) -> Result:
         task, solution, split = self._choose(request, interpretation)
@@ -164,7 +171,9 @@ def _split(solutions: list[Solution]) -> Solution:
     )
 
 
-def _not_understood(request: Request, interpretation: Interpretation) -> Solution:
+def _not_understood(request: Request, interpretation: Interpretation, unclear: Sequence[str]) -> Solution:
+    if unclear:
+        return Solution("unsupported", message=f"could not tell what is meant in: {', '.join(map(quote, unclear[:5]))}")
     if interpretation.blocking:
         return Solution("unsupported", message=f"could not read: {', '.join(map(quote, interpretation.blocking[:5]))}")
     if not request.question:
@@ -172,12 +181,23 @@ def _not_understood(request: Request, interpretation: Interpretation) -> Solutio
     return Solution("unsupported", message='the question does not say what to find, as in "Find the length of AB."')
 
 
-def _with_choice(solution: Solution, choices: Sequence[str]) -> Solution:
-    if not choices or solution.value is None or solution.choice is not None or solution.answer in ("true", "false"):
+def _is_number(solution: Solution) -> bool:
+    return solution.value is not None and solution.answer not in ("true", "false")
+
+
+def _rounded(solution: Solution, places: int | None) -> Solution:
+    if places is None or not _is_number(solution):
+        return solution
+    answer = rounded(solution.value or 0.0, places)
+    return replace(solution, answer=answer, latex=answer)
+
+
+def _with_choice(solution: Solution, choices: Sequence[str], asked: Interpretation) -> Solution:
+    if not choices or not _is_number(solution) or solution.choice is not None:
         return solution
     from .answers.choices import choose
 
-    choice = choose(solution.value, choices)
+    choice = choose(solution.value or 0.0, choices, asked.unit, asked.places)
     return _noting(replace(solution, choice=choice), "no choice equals this value" if choice is None else None)
 
 

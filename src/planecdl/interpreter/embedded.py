@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..cdl import Call, Problem
+from ..cdl import Problem
+from ..cdl.parser import role_of
 from ..errors import InputError
 from ..geometry.figure import Figure
 from .agreement import oriented, shown
 from .protocol import Interpretation
-from .question import Question, read_question
+from .question import Question, Reading, read_question
 
 if TYPE_CHECKING:
     from .diagram.picture import Source
@@ -39,37 +40,57 @@ class EmbeddedInterpreter:
     def interpret(self, image: Source | None, question: str) -> Interpretation:
         asked = read_question(question)
         if image is None:
-            return Interpretation([_problems(asked, (), (), {})], asked.unread, asked.blocking)
+            return _without_picture(asked, Problem())
         seen: dict[Problem, Figure] = {}
-        return Interpretation(self._read(image, asked, seen), asked.unread, asked.blocking, seen)
+        left_out: dict[Problem, tuple[str, ...]] = {}
+        groups = self._read(image, asked, seen, left_out)
+        return replace(_interpretation(asked, groups, asked.blocking(picture=True)), seen=seen, left_out=left_out)
 
-    def _read(self, image: Source, asked: Question, seen: dict[Problem, Figure]) -> Iterator[list[Problem]]:
-        for views in self._reader.read(image, asked.statements):
-            group = {
-                problem: view.figure
-                for view in views
-                for problem in _problems(asked, view.construction, view.facts, view.figure.points)
-            }
+    def _read(
+        self, image: Source, asked: Question, seen: dict[Problem, Figure], left_out: dict[Problem, tuple[str, ...]]
+    ) -> Iterator[list[Problem]]:
+        for views in self._reader.read(image, asked.mentions):
+            group = {}
+            for view in views:
+                reading, drawn = asked.against(view.figure), Problem(tuple(view.construction), tuple(view.facts))
+                for problem in _problems(reading, drawn, view.figure.points):
+                    group[problem], left_out[problem] = view.figure, reading.left_out
             if not group.keys() <= seen.keys():
                 seen.update(group)
                 yield list(group)
 
 
-def _problems(
-    asked: Question, construction: Sequence[Call], marked: Sequence[Call], at: Mapping[str, complex]
-) -> list[Problem]:
+def add_question(problem: Problem, question: str) -> Interpretation:
+    """CDL that has no goal, completed with what a question states and asks."""
+    return _without_picture(read_question(question), problem)
+
+
+def _without_picture(asked: Question, given: Problem) -> Interpretation:
+    unclear = asked.alone.left_out
+    found = _interpretation(asked, [_problems(asked.alone, given, {})], asked.blocking(picture=False) + unclear)
+    return replace(found, unread=found.unread + unclear)
+
+
+def _interpretation(asked: Question, groups: Iterable[list[Problem]], blocking: tuple[str, ...]) -> Interpretation:
+    unit = asked.alone.unit
+    return Interpretation(groups, asked.unread, blocking, unit=unit, places=asked.places, choices=asked.choices)
+
+
+def _problems(reading: Reading, given: Problem, at: Mapping[str, complex]) -> list[Problem]:
     """One problem for each way to settle what the question leaves open."""
-    choices = [[oriented(reading, at) for reading in shown(readings, at)] for readings in asked.facts]
+    facts = reading.facts + tuple(centre for centre in reading.centres if centre[0] not in given.facts)
+    choices = [[oriented(each, at) for each in shown(fact, at)] for fact in facts]
     if math.prod(map(len, choices)) > MAX_READINGS:
         raise InputError(
             f"the question can be read in more than {MAX_READINGS} ways: say which sides and angles are meant"
         )
-    goal = asked.goal and oriented(asked.goal, at)
-    return [Problem(tuple(construction), tuple(marked), facts, goal) for facts in itertools.product(*choices)]
-
-
-def add_question(problem: Problem, question: str) -> Interpretation:
-    """CDL that has no goal, completed with what a question states and asks."""
-    asked = read_question(question)
-    group = [replace(p, text=problem.text + p.text) for p in _problems(asked, problem.construction, problem.image, {})]
-    return Interpretation([group], asked.unread, asked.blocking)
+    goal = reading.goal and oriented(reading.goal, at)
+    return [
+        Problem(
+            given.construction + tuple(s for s in statements if role_of(s) == "construction"),
+            given.image,
+            given.text + tuple(s for s in statements if role_of(s) != "construction"),
+            goal,
+        )
+        for statements in itertools.product(*choices)
+    ]

@@ -19,13 +19,19 @@ class Interpretation:
 
     It may be lazy, so that later readings cost nothing where the first is enough. `blocking` holds those of the
     `unread` clauses that rule out an answer. `seen` holds, for readings of a picture that have been handed out, where
-    on the picture their figure lies.
+    on the picture their figure lies, and `left_out` the clauses that each lacks because it is not clear what they
+    refer to. The goal's value is in `unit`, and is to be rounded to `places` decimals. `choices` are those that stand
+    in the question itself.
     """
 
     candidates: Iterable[list[Problem]]
     unread: tuple[str, ...] = ()
     blocking: tuple[str, ...] = ()
     seen: Mapping[Problem, Figure] = field(default_factory=dict)
+    left_out: Mapping[Problem, tuple[str, ...]] = field(default_factory=dict)
+    unit: str | None = None
+    places: int | None = None
+    choices: tuple[str, ...] = ()
 
 
 class Interpreter(Protocol):

@@ -4,84 +4,127 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 
-from ...cdl import Call, parse_statement
-from ...cdl.typography import tidy
+from ...cdl import Call, Node, Symbol, call
+from ...cdl.parser import split_points
+from ...cdl.syntax import walk
 from ...errors import InputError
-from .grammar import Grammar, Matcher, Token, tokenize
+from ...geometry.figure import Figure
+from .choices import split_choices
+from .clauses import Clause, clauses_of
+from .drafts import Unresolved, has, head, parts
+from .grammar import Grammar
+from .meanings import Fact, Ledger
+from .references import Scene
+from .spelling import respell
+from .tokens import Lexicon
+from .units import Units
 
 MAX_LENGTH = 5000
 
-_STOPS = {".", "?", "!", ";"}
-_BREAKS = _STOPS | {",", "and"}
-_LOOKALIKES = str.maketrans({"Δ": "△", "∆": "△", "∡": "∠", "∢": "∠", "⟂": "⊥", "‖": "∥", "⨀": "⊙", "☉": "⊙", "⌢": "⌒"})
+_CHINESE = re.compile("[一-鿿]")
 # An equation of FormalGeo7k that lost a number. Whatever it said, it was one more fact about the same figure.
 _GARBLED = re.compile(r"(Add|Sub|Mul|Div)\(.*=.*\)")
 
 
 @dataclass(frozen=True)
-class Question:
-    """Each of `facts` lists the statements that one clause may mean; nearly always there is one."""
+class Reading:
+    """A question as CDL. `left_out` holds the clauses that refer to something that could not be singled out."""
 
-    facts: tuple[tuple[Call, ...], ...] = ()
-    goal: Call | None = None
-    unread: tuple[str, ...] = ()
+    facts: tuple[Fact, ...]
+    centres: tuple[Fact, ...]
+    goal: Call | None
+    unit: str | None
+    left_out: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    clauses: tuple[Clause, ...] = ()
+    choices: tuple[str, ...] = ()
+
+    def against(self, figure: Figure | None) -> Reading:
+        """What the clauses mean, beside a picture's figure or without one."""
+        units, moved = Units(), False
+        ledger, left_out = Ledger(Scene(self._drafts, figure), units), []
+        # The goal comes last, since its unit depends on all the others.
+        for text, draft, _ in sorted(self.clauses, key=lambda c: c.draft is not None and has(c.draft, "Ask")):
+            if draft is None:
+                ledger.forget()
+                continue
+            try:
+                ledger.clause(draft)
+            except (Unresolved, InputError, ValueError):
+                ledger.forget()
+                left_out.append(text)
+                moved |= has(draft, "Lands")  # which point goes where decides what the other clauses mean
+        facts, goal = tuple(ledger.finish()), None if moved else ledger.goal
+        if "m" in units.used and any(Symbol("m") in walk(s) for s in (*(f[0] for f in facts), goal) if s):
+            goal, left_out = None, ["m"]  # metres in one place and an unknown in another
+        return Reading(facts, tuple(ledger.centres()), goal, units.of(goal), tuple(left_out))
+
+    @cached_property
+    def alone(self) -> Reading:
+        return self.against(None)
+
+    @property
+    def _drafts(self) -> list[Node]:
+        return [clause.draft for clause in self.clauses if clause.draft is not None]
+
+    @property
+    def goal(self) -> Call | None:
+        return self.alone.goal
 
     @property
     def statements(self) -> list[Call]:
         """The first reading of each clause, and the goal."""
-        return [readings[0] for readings in self.facts] + ([self.goal] if self.goal else [])
+        return [readings[0] for readings in self.alone.facts] + ([self.goal] if self.goal else [])
 
     @property
-    def blocking(self) -> tuple[str, ...]:
+    def mentions(self) -> list[Call]:
+        """Statements that name all that a picture should show."""
+        found = self.statements + [centre for (centre,) in self.alone.centres]
+        found += [call("Circle", (name,)) for name in Scene(self._drafts, None).circles]
+        for text, draft, _ in self.clauses:
+            if draft is not None and text in self.alone.left_out:
+                names = [split_points(node.name) or () for node in walk(draft) if isinstance(node, Symbol)]
+                found += [call("Point", (p,)) for name in names for p in name]
+        return found
+
+    @property
+    def places(self) -> int | None:
+        """The number of decimal places that the answer is to be rounded to."""
+        asked = [parts(n)[0] for draft in self._drafts for n in walk(draft) if head(n) == "Round"]
+        return int(str(asked[-1])) if asked else None
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        return tuple(clause.text for clause in self.clauses if clause.draft is None)
+
+    def blocking(self, picture: bool) -> tuple[str, ...]:
         """The unread clauses that could change what is asked, and so rule out an answer."""
-        return tuple(clause for clause in self.unread if not _GARBLED.fullmatch(clause))
+        unread = [c for c in self.clauses if c.draft is None and not _GARBLED.fullmatch(c.text)]
+        return tuple(clause.text for clause in unread if not (picture and clause.describes))
 
 
 @cache
-def _english() -> Grammar:
-    return Grammar((resources.files(__package__) / "english.grammar").read_text(encoding="utf-8"))
+def _grammar(language: str) -> Grammar:
+    def read(name: str) -> str:
+        return (resources.files(__package__) / name).read_text(encoding="utf-8")
+
+    return Grammar(read(f"{language}.grammar") + read("common.grammar"), Lexicon(read(f"{language}.words")))
 
 
 def read_question(text: str) -> Question:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the question is longer than the limit of {MAX_LENGTH:,} characters")
-    text = " ".join(tidy(text).translate(_LOOKALIKES).split())
-    tokens = tokenize(text)
-    matcher, facts, goal, unread = Matcher(_english(), tokens), [], None, []
-    start = 0
-    while start < len(tokens):
-        if tokens[start].key in _BREAKS:
-            start += 1
-            continue
-        end, meanings = _clause(matcher, tokens, start)
-        asks = [readings[0] for readings in meanings or () if readings[0].name in ("Value", "Relation")]
-        if meanings is None or (asks and goal):
-            unread.append(text[tokens[start].start : tokens[end - 1].end])
-        elif asks:
-            (claim,) = asks[0].args
-            goal = claim if isinstance(claim, Call) and claim.name == "Equal" else asks[0]
-        else:
-            facts += meanings
-        start = end
-    return Question(tuple(dict.fromkeys(facts)), goal, tuple(unread))
-
-
-def _clause(matcher: Matcher, tokens: list[Token], start: int) -> tuple[int, list[tuple[Call, ...]] | None]:
-    """Where the clause that starts here ends, and what it means; None where it cannot be read."""
-    try:
-        matches = matcher.match("clause", start)
-        for end in sorted(matches, reverse=True):
-            if end == len(tokens) or tokens[end].key in _BREAKS:
-                parts = filter(None, matches[end].split(" & "))
-                return end, [tuple(map(parse_statement, part.split(" | "))) for part in parts]
-    except (InputError, RecursionError):
-        pass  # it has the form of a clause, but is no statement
-    depth = 0
-    for end in range(start, len(tokens)):
-        depth += (tokens[end].key == "(") - (tokens[end].key == ")")
-        if tokens[end].key in _STOPS or (tokens[end].key == "," and depth <= 0):
-            return end, None
-    return len(tokens), None
+    text, choices = split_choices(text)
+    text = respell(text)
+    clauses, asked = [], False
+    for clause in clauses_of(text, _grammar("chinese" if _CHINESE.search(text) else "english")):
+        asks = clause.draft is not None and has(clause.draft, "Ask", "Prove")
+        clauses.append(Clause(clause.text, None) if asks and asked else clause)
+        asked |= asks
+    return Question(tuple(clauses), choices)

@@ -1,56 +1,34 @@
-"""Matches tokens against a grammar of clauses. The format is described at the top of `english.grammar`."""
+"""Matches tokens against a grammar of clauses. The format is described at the top of `common.grammar`."""
 
 from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ...cdl.parser import POINT
+from .tokens import Key, Lexicon, Token
 
-_TOKEN = re.compile(
-    rf"""(?P<attribute>[A-Z][a-z]+Of[A-Za-z]+\([A-Z][A-Z0-9',]*\))
-       | (?P<slot>\{{[a-z ]+\}})
-       | (?P<points>(?:{POINT.pattern})+(?![a-z]))
-       | (?P<word>[A-Za-z][a-z]+(?:[A-Z][a-z]+)* | \*\* | //)
-       | (?P<number>[0-9]+(?:\.[0-9]+)? | (?<![\w.)°])\.[0-9]+)
-       | (?P<unknown>[a-zα-ω][0-9]?)
-       | (?P<sign>\S)""",
-    re.VERBOSE,
-)
 _CHOICE = re.compile(r"(<[^<>]+>|\[[^\[\]]+\])")
 _HOLE = re.compile(r"\$([0-9])|\b([A-Z]+)\b")
 
 
-class Token(NamedTuple):
-    kind: str
-    text: str
-    start: int
-    end: int
+class _Rule(NamedTuple):
+    """A rule part of the way through: the points that it has passed, then its next tokens and unread pieces."""
 
-    @property
-    def key(self) -> str | int:
-        """What a pattern must hold to match this token: the word itself, or a number of points."""
-        return len(POINT.findall(self.text)) if self.kind == "points" else self.text.lower()
-
-
-def tokenize(text: str) -> list[Token]:
-    return [Token(match.lastgroup or "", match[0], *match.span()) for match in _TOKEN.finditer(text)]
-
-
-@dataclass(frozen=True)
-class _Rule:
     order: int
-    letters: tuple[str, ...]
     output: str
+    letters: str
+    tokens: tuple[Token, ...]
+    pieces: tuple[str, ...]
 
     def apply(self, names: Sequence[str], slots: Sequence[str]) -> str | None:
         """The output for what was matched; None where the points do not repeat as the pattern's letters do."""
         rows = [POINT.findall(name) for name in names]
         for choice in itertools.product(*([row, row[::-1]] if len(row) == 2 else [row] for row in rows)):
-            pairs = set(zip("".join(self.letters), itertools.chain(*choice), strict=True))
+            pairs = set(zip(self.letters, itertools.chain(*choice), strict=True))
             if len(bound := dict(pairs)) == len(pairs):
                 break
         else:
@@ -58,41 +36,67 @@ class _Rule:
         return _HOLE.sub(lambda m: slots[int(m[1]) - 1] if m[1] else "".join(bound[c] for c in m[2]), self.output)
 
 
-@dataclass
-class _Node:
-    """The patterns of one group share their beginnings, in a trie."""
+_Options = Callable[[str], list[tuple[Token, ...]]]
 
-    tokens: dict[str | int, _Node] = field(default_factory=dict)
-    slots: dict[str, _Node] = field(default_factory=dict)
-    rules: list[_Rule] = field(default_factory=list)
+
+class _Node:
+    """The patterns of one group share their beginnings, in a trie that grows only where a question leads."""
+
+    def __init__(self, options: _Options) -> None:
+        self._options = options
+        self.rules: list[_Rule] = []
+
+    def _unfolded(self, rule: _Rule) -> Iterator[_Rule]:
+        if rule.tokens or not rule.pieces:
+            yield rule
+        else:
+            for tokens in self._options(rule.pieces[0]):
+                yield from self._unfolded(_Rule(*rule[:3], tokens, rule.pieces[1:]))
+
+    @cached_property
+    def branches(self) -> tuple[list[_Rule], dict[Key, _Node], dict[str, _Node]]:
+        """The rules that end here, and the nodes after each token and each slot."""
+        ended: list[_Rule] = []
+        words: dict[Key, _Node] = {}
+        slots: dict[str, _Node] = {}
+        for rule in itertools.chain.from_iterable(map(self._unfolded, self.rules)):
+            if not rule.tokens:
+                ended.append(rule)
+                continue
+            token, fresh = rule.tokens[0], _Node(self._options)
+            node = (
+                slots.setdefault(token.text[1:-1], fresh)
+                if token.kind == "slot"
+                else words.setdefault(token.key, fresh)
+            )
+            letters = rule.letters + token.text * (token.kind == "points")
+            node.rules.append(_Rule(rule.order, rule.output, letters, rule.tokens[1:], rule.pieces))
+        return ended, words, slots
 
 
 class Grammar:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, lexicon: Lexicon | None = None) -> None:
+        self.lexicon = lexicon or Lexicon()
         self.groups: dict[str, _Node] = {}
+        options = cache(self._options)
         for order, line in enumerate(text.splitlines()):
             if line.startswith(" "):
                 pattern, arrow, output = line.partition(" =>")
-                for variant in _variants(pattern):
-                    self._add(tokenize(variant), order, output.strip() if arrow else "$1")
+                pieces = tuple(filter(None, map(str.strip, _CHOICE.split(pattern))))
+                self._group.rules.append(_Rule(order, _joined(output.strip()) if arrow else "$1", "", (), pieces))
             elif line and not line.startswith("#"):
-                self._group = self.groups[line.rstrip(":")] = _Node()
+                self._group: _Node = self.groups.setdefault(line.rstrip(":"), _Node(options))
 
-    def _add(self, pattern: list[Token], order: int, output: str) -> None:
-        node = self._group
-        for token in pattern:
-            if token.kind == "slot":
-                node = node.slots.setdefault(token.text[1:-1], _Node())
-            else:
-                node = node.tokens.setdefault(token.key, _Node())
-        node.rules.append(_Rule(order, tuple(token.text for token in pattern if token.kind == "points"), output))
+    def _options(self, piece: str) -> list[tuple[Token, ...]]:
+        choices = piece[1:-1].split("|") + [""] * (piece[0] == "[") if _CHOICE.fullmatch(piece) else [piece]
+        return [tuple(self.lexicon.read(choice)) for choice in choices]
 
 
-def _variants(pattern: str) -> list[str]:
-    """Every way to settle a pattern's choices."""
-    parts = _CHOICE.split(pattern)
-    options = [part[1:-1].split("|") + [""] * (part[0] == "[") if i % 2 else [part] for i, part in enumerate(parts)]
-    return [" ".join(choice) for choice in itertools.product(*options)]
+def _joined(output: str) -> str:
+    """An output as one term, so that it can stand inside another."""
+    if " & " in output:
+        return f"And({','.join(map(_joined, output.split(' & ')))})"
+    return f"Either({output.replace(' | ', ',')})" if " | " in output else output or "Nothing"
 
 
 class Matcher:
@@ -100,29 +104,31 @@ class Matcher:
 
     def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
         self._groups, self._tokens = grammar.groups, tokens
-        self._keys = [token.key for token in tokens]
         self._known: dict[tuple[str, int], dict[int, str]] = {}
 
     def match(self, group: str, start: int) -> dict[int, str]:
         """For each position at which the group can end, its output."""
+        if (found := self._known.get((group, start))) is not None:
+            return found
         if start == len(self._tokens):
             return {}
         if group not in self._groups:
             return {start + 1: self._tokens[start].text} if self._tokens[start].kind == group else {}
-        if (group, start) not in self._known:
-            self._known[group, start] = self._search(self._groups[group], start)
-        return self._known[group, start]
+        found = self._known[group, start] = self._search(self._groups[group], start)
+        return found
 
     def _search(self, root: _Node, start: int) -> dict[int, str]:
         best: dict[int, tuple[int, str]] = {}
         paths: list[tuple[_Node, int, tuple[str, ...], tuple[str, ...]]] = [(root, start, (), ())]
         while paths:
             node, at, names, slots = paths.pop()
-            for rule in node.rules:
+            ended, words, groups = node.branches
+            for rule in ended:
                 if (at not in best or rule.order < best[at][0]) and (output := rule.apply(names, slots)) is not None:
                     best[at] = rule.order, output
-            if at < len(self._keys) and (after := node.tokens.get(key := self._keys[at])):
-                paths.append((after, at + 1, (*names, self._tokens[at].text) if isinstance(key, int) else names, slots))
-            for group, after in node.slots.items():
-                paths += [(after, end, names, (*slots, output)) for end, output in self.match(group, at).items()]
+            if at < len(self._tokens) and (after := words.get((token := self._tokens[at]).key)):
+                paths.append((after, at + 1, (*names, token.text) if token.kind == "points" else names, slots))
+            for group, after in groups.items():
+                for end, output in self.match(group, at).items():
+                    paths.append((after, end, names, (*slots, output)))
         return {end: output for end, (_, output) in best.items()}

@@ -1,0 +1,117 @@
+"""Cuts a question into clauses. A comma may end a clause or go on with a list, and only the grammar can tell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...cdl import Node, Symbol
+from ...cdl.parser import parse_unchecked
+from ...cdl.syntax import walk
+from ...errors import InputError
+from .drafts import has, head, list_sizes, parts
+from .grammar import Grammar, Matcher
+from .tokens import Token
+
+_STOPS = {".", "?", "!", ";"}
+_COMMAS = {",", "and"}
+_BREAKS = _STOPS | _COMMAS | {"then", "if", "given", "且", "则", "(", ")", ":"}
+_BEFORE_LIST = {",", "point", "if", "given", "side", "line", "点", "若", "边"}
+_MOST_ENDS = 8
+_ROUND = ("Rim", "Bow", "Touches", "IsDiameterOfCircle", "Radial", "Cevian", "Mention")
+_PAIRING = ("Role", "Such", "Upon", "Upright", "Halves", "Bisects", "Alongside")
+
+
+class Clause(NamedTuple):
+    """`draft` is None where no rule fits. Such a clause may still be known to do no more than describe the figure."""
+
+    text: str
+    draft: Node | None
+    describes: bool = False
+
+
+def clauses_of(text: str, grammar: Grammar) -> Iterator[Clause]:
+    tokens = grammar.lexicon.read(text)
+    for start, end, draft in _Cutter(grammar, tokens).spans():
+        describes = draft is None and grammar.lexicon.only_describes(tokens[start:end])
+        yield Clause(text[tokens[start].start : tokens[end - 1].end], draft, describes)
+
+
+class _Cut(NamedTuple):
+    """The first clause of the best way to read on from some token, and how many tokens that way leaves unread."""
+
+    unread: int
+    end: int
+    draft: Node | None
+
+
+class _Cutter:
+    def __init__(self, grammar: Grammar, tokens: list[Token]) -> None:
+        self._matcher, self._tokens = Matcher(grammar, tokens), tokens
+        self._keys = [token.key for token in tokens] + ["."] * 4
+
+    def spans(self) -> list[tuple[int, int, Node | None]]:
+        cuts, start = self._cuts(), 0
+        spans: list[tuple[int, int, Node | None]] = []
+        while start < len(self._tokens):
+            _, end, draft = cuts[start]
+            if draft is not None or self._keys[start] not in _BREAKS:
+                # An unread clause may be the end of a list, and then the clause before it was cut short.
+                if draft is None and spans and self._keys[start - 1] in _COMMAS and _may_go_on(spans[-1][2]):
+                    start = spans.pop()[0]
+                spans.append((start, end, draft))
+            start = end
+        return spans
+
+    def _cuts(self) -> dict[int, _Cut]:
+        """Worked out from the end: the fewest unread tokens, and among equals the longest clause."""
+        count, keys = len(self._tokens), self._keys
+        cuts = {count: _Cut(0, count, None)}
+        for start in reversed(range(count)):
+            if keys[start] in _BREAKS:
+                cuts[start] = _Cut(cuts[start + 1].unread, start + 1, None)
+                if keys[start] == "(" and (found := self._clause(start, cuts)) and found.unread <= cuts[start].unread:
+                    cuts[start] = found
+            elif start == 0 or keys[start - 1] in _BREAKS:
+                found = self._clause(start, cuts)
+                end = found.end if found else self._end_of_unread(start)
+                cuts[start] = found or _Cut(end - start + cuts[end].unread, end, None)
+        return cuts
+
+    def _clause(self, start: int, cuts: dict[int, _Cut]) -> _Cut | None:
+        try:
+            matches = self._matcher.match("clause", start)
+            ends = [end for end in matches if end == len(self._tokens) or self._keys[end] in _BREAKS]
+            for end in sorted(ends, key=lambda end: (cuts[end].unread, -end))[:_MOST_ENDS]:
+                if _lists_pair(draft := parse_unchecked(matches[end])):
+                    return _Cut(cuts[end].unread, end, draft)
+        except (InputError, RecursionError):
+            pass  # it has the form of a clause, but is no statement
+        return None
+
+    def _end_of_unread(self, start: int) -> int:
+        depth, only_names, keys = 0, True, self._keys
+        for end in range(start, len(self._tokens)):
+            only_names &= isinstance(keys[end], int) or keys[end] in _BEFORE_LIST
+            item = end + 1 + (keys[end + 1] in ("point", "点"))
+            in_list = isinstance(keys[end - 1], int) and keys[end - 1] == keys[item] and keys[item + 1] in _COMMAS
+            depth += (keys[end] == "(") - (keys[end] == ")")
+            if keys[end] in _STOPS or (keys[end] == "," and depth <= 0 and not only_names and not in_list):
+                return end
+        return len(self._tokens)
+
+
+def _lists_pair(draft: Node) -> bool:
+    """False for "M is the midpoint of AB, CD", where CD must belong to the next clause."""
+    pairs = [parts(node) for node in walk(draft) if head(node) in _PAIRING and parts(node)[0] != Symbol("It")]
+    # Two lines cross in one point.
+    crossings = [parts(node) for node in walk(draft) if head(node) == "Cross" and not has(node, "Rim", "Bow")]
+    if any(list_sizes(point) - list_sizes(line, other) for line, other, point in crossings if line != Symbol("That")):
+        return False
+    return all(list_sizes(*rest) <= list_sizes(subject) for subject, *rest in pairs)
+
+
+def _may_go_on(draft: Node | None) -> bool:
+    """Whether a draft puts several things on one line, as "D and E are on AB" does before "and AC"."""
+    pairs = [parts(node) for node in walk(draft) if head(node) in _PAIRING] if draft else []
+    return any(list_sizes(first) and not list_sizes(*rest) and not has(rest[0], *_ROUND) for first, *rest in pairs)

@@ -1,0 +1,151 @@
+"""The CDL that a question has come to so far, and what its next clause may lean on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ....cdl import Call, Node, Symbol, canonical, parse_statement
+from ....cdl.vocabulary import points_and_circles
+from ..drafts import EXTENTS, Unresolved, head, name_of, parts, rewritten, said_of, spread, term
+from ..references import Scene
+from ..things import Things
+from ..units import Units
+
+Fact = tuple[Call, ...]  # the statements that one clause may mean; nearly always there is one
+
+_SETTLED_BY = {
+    "RightTriangle": ["Equal(MeasureOfAngle({0}{1}{2}),90)", "Equal(MeasureOfAngle({2}{1}{0}),90)"],
+    "IsoscelesTriangle": ["Equal({0}{1},{0}{2})"],
+    "Trapezoid": ["Parallel({0}{3},{1}{2})", "Parallel({0}{3},{2}{1})"],
+}
+
+_MEANINGS: dict[str, Callable[..., None]] = {}
+_Meaning = TypeVar("_Meaning", bound=Callable[..., None])
+
+
+def meaning(name: str) -> Callable[[_Meaning], _Meaning]:
+    """Declares what a term of the grammar means. The function takes the ledger, and then the term's arguments."""
+
+    def declare(function: _Meaning) -> _Meaning:
+        _MEANINGS[name] = function
+        return function
+
+    return declare
+
+
+class Ledger:
+    """Takes a question's drafts in order, since a clause may lean on those before it."""
+
+    def __init__(self, scene: Scene, units: Units) -> None:
+        self.scene, self.things = scene, Things(scene, units, self._aside)
+        self.facts: list[Fact] = []
+        self.goal: Call | None = None
+        self.on_circle: dict[str, dict[str, None]] = {}
+        self.subjects: list[Node] = []  # what "and meets BC at D" would speak of
+        self.next_subjects: list[Node] = []
+        self.right_angles: list[tuple[Node, Node]] = []
+        self.tangents: list[tuple[Node, Node]] = []
+        self.crease: Node | None = None
+        self.turned_onto: list[tuple[str, str]] = []
+
+    def forget(self) -> None:
+        """After a clause that was not read, nothing may lean on the clauses before it."""
+        self.subjects, self.right_angles, self.tangents = [], [], []
+
+    def clause(self, draft: Node) -> None:
+        if head(draft) == "And":
+            for part in parts(draft):
+                self.clause(part)
+            return
+        self.next_subjects, known = [], len(self.facts)
+        self.state(rewritten(draft, self._that))
+        self.subjects = self.next_subjects or self.subjects
+        self.scene.learn(fact[0] for fact in self.facts[known:])
+
+    def _that(self, node: Node) -> Node | None:
+        if node == Symbol("That") and not self.subjects:
+            raise Unresolved
+        return term("All", *self.subjects) if node == Symbol("That") else None
+
+    def state(self, draft: Node) -> None:
+        if head(draft) == "And":
+            for part in parts(draft):
+                self.state(part)
+        elif head(draft) == "Role":
+            self.state(said_of(*parts(draft)))
+        elif head(draft) == "Prove":
+            self._prove(*parts(draft))
+        elif isinstance(draft, Call):
+            for each in spread(draft):
+                args = [self.things.named(part) for part in parts(each)]
+                if draft.name in _MEANINGS:
+                    _MEANINGS[draft.name](self, *args)
+                elif draft.name == "About":
+                    self.about(*args)
+                elif draft.name == "Either":
+                    self.facts.append(tuple(map(self.checked, args)))
+                elif draft.name not in ("Mention", "Joined", "Round"):
+                    self.add(term(draft.name, *args))
+
+    def _aside(self, draft: Node) -> None:
+        """States a fact in passing, so that the clause keeps its subject."""
+        subjects = list(self.next_subjects)
+        self.state(draft)
+        self.next_subjects = subjects
+
+    def finish(self) -> list[Fact]:
+        """The facts, with those that had to wait for the whole question."""
+        for circle, points in self.on_circle.items():
+            ring = self.scene.ring(circle)
+            missing = [p for p in points if p not in ring]
+            drawn = [p for p in missing if self.scene.placed(p) and circle in self.scene.figure.circles]
+            if drawn:
+                self.say(f"Cocircular({circle},{''.join(self.scene.round_about(circle, [*ring, *drawn]))})")
+            for p in missing:
+                if p not in drawn:
+                    self.say(f"Cocircular({circle},{p})")
+        stated = {canonical(fact[0]) for fact in self.facts if len(fact) == 1}
+        return [
+            fact for fact in dict.fromkeys(self.facts) if len(fact) == 1 or not any(_follows(r, stated) for r in fact)
+        ]
+
+    def centres(self) -> list[Fact]:
+        """That O is the centre of circle O, where the question uses both and does not say otherwise."""
+        statements = [fact[0] for fact in self.facts] + [self.goal] * bool(self.goal)
+        points = points_and_circles([s for s in statements if s])[0]
+        told = {word[0] for s in statements if s and s.name == "IsCentreOfCircle" for word in s.words}
+        scene = self.scene
+        names = [
+            c
+            for c in scene.circles
+            if (c in points or (c in scene.figure.circles and c in scene.at)) and not scene.off_centre(c)
+        ]
+        names += ["O"] * (not scene.circles and "O" in points and scene.at_centre("O"))
+        return [(parse_statement(f"IsCentreOfCircle({name},{name})"),) for name in names if name not in told]
+
+    def checked(self, node: Node) -> Call:
+        return parse_statement(str(rewritten(node, lambda n: Symbol(name_of(n)) if head(n) in EXTENTS else None)))
+
+    def add(self, node: Node) -> None:
+        self.facts.append((self.checked(node),))
+
+    def say(self, *readings: str) -> None:
+        self.facts.append(tuple(map(parse_statement, readings)))
+
+    def about(self, subject: Node) -> None:
+        if subject not in self.next_subjects:
+            self.next_subjects.append(subject)
+
+    def _prove(self, draft: Node) -> None:
+        """A claim must come to one statement, and none of it may be taken as given."""
+        apart = Ledger(self.scene, self.things.units)
+        apart.state(draft)
+        ((claim,),) = apart.finish()
+        self.goal = claim if claim.name == "Equal" else term("Relation", claim)
+
+
+def _follows(reading: Call, stated: set[Call]) -> bool:
+    """Whether the words go on to say which corner or sides make a polygon right, isosceles or a trapezoid."""
+    ways = _SETTLED_BY.get(reading.name, ())
+    return any(canonical(parse_statement(way.format(*reading.words[0]))) in stated for way in ways)

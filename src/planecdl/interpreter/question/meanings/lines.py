@@ -1,0 +1,136 @@
+"""Points on lines, and lines that cross, halve or keep their distance."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from ....cdl import Node, Symbol
+from ..drafts import Unresolved, head, letters, name_of, parts, said_of, term
+from .ledger import Ledger, meaning
+
+
+@meaning("Upon")
+def upon(told: Ledger, point: Node, place: Node) -> None:
+    (p,) = letters(point)
+    if head(place) == "Rim":
+        told.on_circle.setdefault(str(parts(place)[0]), {})[p] = None
+    elif head(place) == "Bow":
+        _on_arc(told, p, *parts(place))
+    elif head(place) == "Some":
+        _on_unnamed(told, p, parts(place)[0])
+    elif p not in (pair := letters(place)):
+        a, b = pair
+        told.scene.segments += [(p, a), (p, b)]
+        if told.scene.placed(p, a, b):
+            if not told.scene.in_line(p, a, b) and not told.scene.on_one_rim(p, a, b):
+                told.say(f"Collinear({''.join(told.scene.in_order(p, a, b))})")
+            return
+        orders = [a + p + b, a + b + p, p + a + b]
+        allowed = {"Whole": orders, "Ray": orders[:2], "Beyond": orders[1:2]}.get(head(place), orders[:1])
+        told.say(*(f"Collinear({order})" for order in allowed))
+
+
+def _on_arc(told: Ledger, p: str, arc: Node, kind: Node, circle: Node) -> None:
+    """Where no picture shows which arc a point is on, the angle at it does."""
+    a, *via, b = letters(arc)
+    ends(told, Symbol("".join((a, *via, b, p))), term("Rim", circle))
+    if not told.scene.placed(p) and not via:
+        half = f"MeasureOfAngle({a}{circle}{b})/2"
+        told.say(f"IsCentreOfCircle({circle},{circle})")
+        told.say(f"Equal(MeasureOfAngle({a}{p}{b}),{half if kind == Symbol('Major') else f'180-{half}'})")
+
+
+def _on_unnamed(told: Ledger, p: str, role: Node) -> None:
+    """A point on a line that is known only by what it does, such as "the bisector of ∠C"."""
+    second = (*parts(role), role)[1]
+    if head(role) == "Halves":
+        a, b = letters(told.things.named(second))
+        told.say(f"Equal({p}{a},{p}{b})")
+    elif head(role) == "Bisects":
+        bisects(told, Symbol(letters(angle := told.things.named(second))[1] + p), angle, subject=False)
+    elif head(role) != "Through":
+        raise Unresolved
+    elif p != (anchor := name_of(told.things.named(second))):
+        kept = list(told.next_subjects), list(told.right_angles), list(told.tangents)
+        told.state(said_of(Symbol(p + anchor), parts(role)[2]))
+        told.next_subjects, told.right_angles, told.tangents = kept
+
+
+@meaning("Cross")
+def cross(told: Ledger, subject: Node, other: Node, point: Node) -> None:
+    told.about(subject)
+    upon(told, point, term("Whole", subject) if isinstance(subject, Symbol) else subject)
+    upon(told, point, other)
+
+
+@meaning("Ends")
+def ends(told: Ledger, thing: Node, place: Node) -> None:
+    for p in letters(thing):
+        upon(told, Symbol(p), place)
+
+
+@meaning("Through")
+def through(told: Ledger, line: Node, point: Node, role: Node) -> None:
+    if head(line) != "Some":
+        upon(told, point, whole(line))
+    told.state(role)
+
+
+@meaning("Upright")
+def upright(told: Ledger, line: Node, other: Node) -> None:
+    told.about(line)
+    told.right_angles.append((line, other))
+    if "Some" not in (head(line), head(other)):  # or else the foot will give it a name
+        told.add(term("PerpendicularBetweenLine", line, other))
+
+
+@meaning("Feet")
+def feet(told: Ledger, *points: Node) -> None:
+    if len(points) > len(told.right_angles):
+        raise Unresolved
+    for point, lines in zip(points, told.right_angles[-len(points) :], strict=True):
+        for line in lines:
+            upon(told, point, whole(line))
+        if head(role := parts(lines[1])[0] if head(lines[1]) == "Some" else point) == "Through":
+            told.add(term("PerpendicularBetweenLine", lines[0], name_of(point) + name_of(parts(role)[1])))
+
+
+@meaning("Alongside")
+def alongside(told: Ledger, line: Node, other: Node) -> None:
+    told.about(line)
+    if head(line) != "Some":
+        told.add(term("ParallelBetweenLine", line, other))
+
+
+@meaning("Parallels")
+def parallels(told: Ledger, *names: Node) -> None:
+    for one, other in pairwise(told.scene.parallels(len(set(names)))):
+        told.say(f"ParallelBetweenLine({one[0]}{one[-1]},{other[0]}{other[-1]})")
+
+
+@meaning("Bisects")
+def bisects(told: Ledger, line: Node, angle: Node, subject: bool = True) -> None:
+    if subject:
+        told.about(line)
+    if head(line) == "Some":
+        return
+    if letters(angle)[1] not in letters(line):
+        raise Unresolved
+    told.add(term("IsBisectorOfAngle", line, angle))
+
+
+@meaning("Halves")
+def halves(told: Ledger, line: Node, segment: Node) -> None:
+    told.about(line)
+    told.right_angles.append((line, segment))
+    if head(line) != "Some":
+        told.add(term("IsPerpendicularBisectorOfLine", line, segment))
+
+
+@meaning("Meet")
+def meet(told: Ledger, line: Node, point: Node) -> None:
+    upon(told, point, term("Whole", line) if isinstance(line, Symbol) else line)
+
+
+def whole(line: Node) -> Node:
+    return line if head(line) == "Some" else term("Whole", line)

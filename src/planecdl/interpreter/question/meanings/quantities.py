@@ -1,0 +1,37 @@
+"""Equations, and what is asked."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from ....cdl import Call, Node, Number, Symbol
+from ....cdl.syntax import walk
+from ..drafts import Unresolved, has, head, parts, term
+from .ledger import Ledger, meaning
+
+
+@meaning("Ask")
+def ask(told: Ledger, quantity: Node, *unit: Node) -> None:
+    told.goal = told.checked(term("Value", told.things.units.asked(quantity, *map(str, unit))))
+
+
+@meaning("Chain")
+def chain(told: Ledger, *sides: Node) -> None:
+    if all(head(side) == "Ratio" for side in sides):
+        if len({len(parts(side)) for side in sides}) > 1:
+            raise Unresolved
+        for pairs in zip(*(pairwise(parts(side)) for side in sides), strict=True):
+            chain(told, *(Call("Div", pair, True) for pair in pairs))
+        return
+    sides = tuple(Call("Div", parts(side), True) if head(side) == "Ratio" else side for side in sides)
+    if any(_in_other_terms(a, b) for a in sides for b in sides):
+        raise Unresolved
+    for side in sides[:-1]:
+        told.add(term("Equal", side, sides[-1]))
+
+
+def _in_other_terms(measure: Node, amount: Node) -> bool:
+    """An angle or arc of π/3 is not in degrees, and an area of 6^2 has most likely lost the unit from 6 cm^2."""
+    if head(measure).startswith("MeasureOf"):
+        return Symbol("pi") in walk(amount) and not has(amount, "asin", "acos", "atan")
+    return head(measure).startswith("AreaOf") and head(amount) == "Pow" and isinstance(parts(amount)[0], Number)

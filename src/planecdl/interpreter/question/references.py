@@ -1,0 +1,154 @@
+"""What ∠A, arc AB or "the circle" stands for, by the rest of the question and by the picture.
+
+The picture says what is joined to what, and in which order. No length or angle is taken from it.
+"""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+
+from ...cdl import Call, Node, Points, Symbol
+from ...cdl.parser import split_points
+from ...cdl.syntax import walk
+from ...cdl.vocabulary import named_things
+from ...geometry.figure import Figure
+from .drafts import Unresolved, head, letters, parts
+
+_NEAR = 0.2  # of the radius
+_CENTRAL = 0.08
+_SIDE_BY_SIDE = 0.07  # the sine of the angle between two lines
+
+
+class Scene:
+    def __init__(self, drafts: Iterable[Node], figure: Figure | None) -> None:
+        self.figure = figure or Figure({}, (), {})
+        self.at = self.figure.points
+        self.polygons: list[Points] = []
+        self.circles: list[str] = []
+        self.has_circle = False
+        self._joined_later: set[frozenset[str]] = set()
+        self.segments: list[Points] = []
+        for node in (node for draft in drafts for node in walk(draft)):
+            self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle")
+            if head(node) == "Gon" and letters(parts(node)[0]) not in self.polygons:
+                self.polygons.append(letters(parts(node)[0]))
+            elif head(node) == "Named" and str(parts(node)[0]) not in self.circles:
+                self.circles.append(str(parts(node)[0]))
+            elif isinstance(node, Symbol) and len(pair := split_points(node.name) or ()) == 2:
+                self.segments.append(pair)
+            elif head(node) == "Joined":
+                self._joined_later.update(frozenset(letters(n)) for n in walk(node) if isinstance(n, Symbol))
+
+    def the_circle(self) -> str:
+        if len(self.circles) > 1 or (not self.circles and len(self.figure.circles) > 1):
+            raise Unresolved
+        return (self.circles or ["O"])[0]
+
+    def the_polygon(self, corners: int, having: Points = ()) -> Points:
+        """The first polygon of a kind that the question names, where it has one of some points."""
+        named = [p for p in self.polygons if len(p) == corners]
+        if not named or (having and not set(having) & set(named[0])):
+            raise Unresolved
+        return named[0]
+
+    def in_line(self, *points: str) -> bool:
+        return any(set(points) <= set(line) for line in self.figure.lines)
+
+    def on_one_rim(self, *points: str) -> bool:
+        """Where three such points are said to be in line, the sign for "arc" has been lost in copying."""
+        return not self.in_line(*points) and any(set(points) <= set(c.points) for c in self.figure.circles.values())
+
+    def placed(self, *points: str) -> bool:
+        return all(p in self.at for p in points)
+
+    def in_order(self, p: str, a: str, b: str) -> Points:
+        """Three points of the line AB, in the order in which they are drawn."""
+        return tuple(sorted((p, a, b), key=lambda q: (self.at[q] * (self.at[b] - self.at[a]).conjugate()).real))
+
+    def ring(self, circle: str) -> Points:
+        return self.figure.circles[circle].points if circle in self.figure.circles else ()
+
+    def round_about(self, circle: str, points: Iterable[str]) -> Points:
+        """Points of a circle, counter-clockwise as they are drawn."""
+        return tuple(sorted(points, key=lambda p: cmath.phase(self.at[p] - self.figure.circles[circle].centre)))
+
+    def off_rim(self, p: str, circle: str) -> bool:
+        """Whether the picture plainly shows a point away from a circle."""
+        drawn = self.figure.circles.get(circle)
+        return bool(drawn and p in self.at and abs(abs(self.at[p] - drawn.centre) / drawn.radius - 1) > _NEAR)
+
+    def off_centre(self, circle: str) -> bool:
+        """Whether the picture plainly shows point O away from the middle of circle O."""
+        drawn = self.figure.circles.get(circle)
+        return bool(drawn and circle in self.at and abs(self.at[circle] - drawn.centre) > _NEAR * drawn.radius)
+
+    def at_centre(self, circle: str) -> bool:
+        """Whether the picture marks the middle of circle O with the letter O."""
+        drawn = self.figure.circles.get(circle)
+        return bool(drawn and circle in self.at and abs(self.at[circle] - drawn.centre) < _CENTRAL * drawn.radius)
+
+    def learn(self, statements: Iterable[Call]) -> None:
+        """Notes the segments that some statements speak of."""
+        for kind, points in (thing for statement in statements for thing in named_things(statement)):
+            self.segments += pairwise(points) if kind in ("line", "angle") else ()
+
+    def corner(self, vertex: str) -> Points:
+        """The angle that one letter names: a corner of a polygon in the question, or the only angle there."""
+        lines = [(line, line.index(vertex)) for line in self.figure.lines if vertex in line]
+        rays = [side for line, i in lines for side in (line[:i][::-1], line[i + 1 :]) if side]
+
+        def towards(end: str) -> Points:
+            return next((ray for ray in rays if end in ray), (end,))
+
+        corners: dict[frozenset[Points], Points] = {}
+        for polygon in (p for p in self.polygons if vertex in p):
+            a, c = polygon[polygon.index(vertex) - 1], (polygon * 2)[polygon.index(vertex) + 1]
+            corners.setdefault(frozenset([towards(a), towards(c)]), (a, vertex, c))
+        if len(corners) == 1:
+            return corners.popitem()[1]
+        ends = [p for pair in self.segments if vertex in pair for p in pair if p != vertex]
+        spoken = list(dict.fromkeys(map(towards, ends)))
+        arms = list(dict.fromkeys(rays + spoken)) if len(rays) < 2 else rays
+        if len(arms) > 2:  # a stroke may run on past the corner, and the angle is older than what is joined up later
+            arms = [arm for arm in arms if arm in spoken or not self._loose(arm)]
+        if len(arms) > 2:
+            arms = [arm for arm in arms if not any({vertex, p} in self._joined_later for p in arm)]
+        if len(arms) != 2 or self.in_line(arms[0][0], vertex, arms[1][0]):
+            raise Unresolved
+        return corners.get(frozenset(arms), (arms[0][0], vertex, arms[1][0]))
+
+    def _loose(self, ray: Points) -> bool:
+        """Whether a ray leads to nothing."""
+        strokes = [*self.figure.lines, *(circle.points for circle in self.figure.circles.values())]
+        return len(ray) == 1 and sum(ray[0] in stroke for stroke in strokes) == 1
+
+    def starts_with_circle(self, arc: Points) -> bool:
+        """Whether ⌒OAB is FormalGeo's arc AB of circle O, and not the arc from O through A to B."""
+        is_point = len(self.circles) == 1 or (not self.circles and any(arc[0] in p for p in self.polygons))
+        return len(arc) == 3 and (arc[0] in self.circles or not is_point)
+
+    def parallels(self, count: int) -> list[Points]:
+        """Which lines "l1 ∥ l2 ∥ l3" speaks of: the only lines, just so many, that are drawn side by side."""
+        ways = {line: self.at[line[-1]] - self.at[line[0]] or 1 for line in self.figure.lines}
+        families = {
+            tuple(line for line in ways if abs(math.sin(cmath.phase(ways[line] / way))) < _SIDE_BY_SIDE)
+            for way in ways.values()
+        }
+        large = [family for family in families if len(family) >= count]
+        if len(large) != 1 or len(large[0]) != count:
+            raise Unresolved
+        return list(large[0])
+
+    def arc(self, circle: str, points: Points, major: bool) -> Points:
+        """The ends, counter-clockwise, of the shorter or longer arc AB, or of the arc ACB."""
+        if circle not in self.figure.circles or not self.placed(*points):
+            raise Unresolved
+        centre = self.figure.circles[circle].centre
+        *via, whole = (
+            cmath.phase((self.at[p] - centre) / (self.at[points[0]] - centre or 1)) % math.tau for p in points[1:]
+        )
+        forwards = via[0] < whole if via else (whole > math.pi) == major
+        return (points[0], points[-1]) if forwards else (points[-1], points[0])

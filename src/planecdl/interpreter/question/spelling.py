@@ -1,0 +1,70 @@
+"""LaTeX, Unicode and plain typing, brought to one spelling."""
+
+from __future__ import annotations
+
+import re
+
+from ...cdl.typography import tidy
+
+_LOOKALIKES = str.maketrans("•Δ∆∡∢⟂丄‖⨀☉⌢⁀∶□", "*△△∠∠⊥⊥∥⊙⊙⌒⌒:▱")
+_COMMANDS = {
+    "∠": "angle measuredangle",
+    "△": "triangle bigtriangleup Delta vartriangle",
+    "⊙": "odot bigodot",
+    "⊥": "perp bot",
+    "∥": "parallel",
+    "≅": "cong",
+    "∽": "sim backsim",
+    "°": "circ degree",
+    "⌒": "widehat wide overarc arc frown overparen wideparen",
+    "√": "sqrt",
+    "*": "cdot times",
+    "/": "div",
+    "'": "prime",
+    "α": "alpha",
+    "β": "beta",
+    "γ": "gamma",
+    "θ": "theta",
+    " pi ": "pi",
+    " sin ": "sin",
+    " cos ": "cos",
+    " tan ": "tan",
+    " line ": "overleftrightarrow",
+    " ray ": "overrightarrow",
+    r"\frac": "frac dfrac tfrac",
+    " ": "left right displaystyle quad qquad overline bar text mathrm mathbf mathit rm operatorname mbox",
+}
+_SIGNS = {name: sign for sign, names in _COMMANDS.items() for name in names.split()}
+# Each step rewrites one habit, and relies on the steps before it.
+_STEPS = [
+    (r"\\[,;:! ()\[\]]|\$", " "),
+    (r"(frac|[}√])\s+\{", r"\1{"),
+    (r"\^\s*(?:\{\s*([°']+)\s*\}|([°']))", r"\1\2"),
+    (r"(?<=[A-Za-z])_(?:\{(\d+)\}|(\d))", r"\1\2"),
+    (r"(?<![A-Z])S~([^~]*)~", r" area \1"),
+    (r"(?<![A-Z])S\s*(?:_\s*\{([^{}]*)\}|_?(?=[△▱四矩菱梯正平扇]|(?<=_)[a-z]))", r" area \1"),
+    (r"\\frac\s*(?:([A-Z]{2})([A-Z]{2})|(\d)(?:\.0)?(\d))", r"\\frac{\1\3}{\2\4}"),
+    (r"(?<![\d.^])(\d+)\s*\\frac\s*\{(\d+)\}\s*\{(\d+)\}", r"(\1+\2/\3)"),
+    (r"(?<![\\^c}√])\{\s*([A-Z][A-Z0-9']*|[a-z ]*)\s*\}(?!\s*\{)", r" \1 "),
+]
+_FRACTION = re.compile(r"\\frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
+_GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")
+_WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
+_DEEPEST = 8
+
+
+def respell(text: str) -> str:
+    text = _WHOLE.sub("", " ".join(tidy(text).translate(_LOOKALIKES).split())).replace("RT△", "Rt△")
+    if re.search(r"[\\${_S^]", text):
+        text = re.sub(r"\\([A-Za-z]+)", _command, text)
+        for pattern, replacement in _STEPS:
+            text = re.sub(pattern, replacement, text)
+        for _ in range(_DEEPEST):
+            text = _GROUP.sub(r"(\1)", _FRACTION.sub(r"((\1)/(\2))", text))
+    return " ".join(text.split())
+
+
+def _command(match: re.Match[str]) -> str:
+    """A command's sign. People leave out the space before points, as in `\\angleABC`."""
+    name = match[1] if match[1] in _SIGNS else match[1].rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    return _SIGNS[name] + match[1][len(name) :] if name in _SIGNS else match[0]

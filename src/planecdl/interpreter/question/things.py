@@ -1,0 +1,107 @@
+"""The things and quantities in a draft, under the names that CDL has for them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...cdl import Call, Node, Number, Symbol
+from .drafts import Unresolved, head, letters, parts, rewritten, said_of, term
+from .references import Scene
+from .units import Units
+
+_SHAPES = {3: "Triangle", 4: "Quadrilateral"}
+
+
+class Things:
+    """`state` is given each fact that comes with a name, as "the diameter AB" does."""
+
+    def __init__(self, scene: Scene, units: Units, state: Callable[[Node], None]) -> None:
+        self.scene, self.units, self._state = scene, units, state
+
+    def named(self, node: Node) -> Node:
+        return rewritten(node, self._change)
+
+    def _change(self, node: Node) -> Node | None:
+        if node == Symbol("TheCircle"):
+            return Symbol(self.scene.the_circle())
+        match head(node), parts(node):
+            case "Some", _:
+                return node
+            case "Such", (thing, role):
+                self._state(said_of(name := self.named(thing), role))
+                return name
+            case "Gon" | "Named", (name,):
+                return name
+            case "ThePolygon", (count,):
+                return Symbol("".join(self.scene.the_polygon(int(str(count)))))
+            case "OnlyPolygon", counts:
+                (only,) = (p for p in self.scene.polygons if Number(str(len(p))) in counts)
+                return Symbol("".join(only))
+            case "Its", (measure,):
+                return self._of_the_figure(str(measure))
+            case "Corner", (vertex,):
+                return Symbol("".join(self.scene.corner(str(vertex))))
+            case "Pick", (polygon, *places):
+                return Symbol("".join(letters(self.named(polygon))[int(str(i))] for i in places))
+            case "Unit", (amount, unit, power):
+                return self.units.given(self.named(amount), str(unit), int(str(power)))
+            case "AreaOf" | "PerimeterOf" as measure, (shape,):
+                return _of_polygon(measure, self.named(shape))
+            case "Side", (polygon,):
+                corners = letters(self.named(polygon))
+                sides = [term("LengthOfLine", corners[i - 1] + p) for i, p in enumerate(corners)]
+                self._state(term("Chain", *sides))  # only a polygon with equal sides has one side length
+                return sides[0]
+            case "Diagonal", (polygon,):
+                p, q, r, s = letters(self.named(polygon))
+                self._state(term("Equal", p + r, q + s))  # and only one with equal diagonals has one diagonal
+                return term("LengthOfLine", p + r)
+            case "Hypotenuse", (polygon,):
+                p, q, r = letters(self.named(polygon))
+                squares = [term("Pow", term("LengthOfLine", side), Number("2")) for side in (p + q, q + r, r + p)]
+                self._state(term("Kind", polygon, "RightTriangle"))
+                return term("Sqrt", term("Div", term("Add", *squares), Number("2")))  # whichever side it is
+            case "Distance", (point, line):
+                return term("HeightOfTriangle", str(point) + "".join(letters(self.named(line))))
+            case "Between", lines:
+                first, second = (set(letters(self.named(line))) for line in lines)
+                (a,), (b,), (c,) = first - second, first & second, second - first
+                return term("MeasureOfAngle", a + b + c)
+            case "OfArc", (measure, arc, kind):
+                return self._of_arc(str(measure), arc, kind == Symbol("Major"))
+        return None
+
+    def _of_the_figure(self, measure: str) -> Node:
+        """The area or perimeter of the one polygon, or else the one circle, that a question has."""
+        if len(self.scene.polygons) + self.scene.has_circle != 1:
+            raise Unresolved
+        if self.scene.polygons:
+            return self.named(term(measure, Call("OnlyPolygon", (Number(str(len(self.scene.polygons[0]))),))))
+        return term(f"{measure}Circle", self.scene.the_circle())
+
+    def _of_arc(self, measure: str, arc: Node, major: bool) -> Node:
+        points, named = letters(arc), self.scene.circles
+        if measure == "AreaOfSector" and points[1] in named and points[0] not in named:
+            arc = Symbol("".join(points := points[::2]))  # sector AOB
+        if self.scene.starts_with_circle(points):
+            return term(measure, arc)
+        circle = self.scene.the_circle()
+        self._state(term("Ends", arc, term("Rim", circle)))
+        if self.scene.at or len(points) == 3:
+            return term(measure, circle + "".join(self.scene.arc(circle, points, major)))
+        self._state(term("IsCentreOfCircle", circle, circle))
+        angle: Node = term("MeasureOfAngle", points[0] + circle + points[1])
+        angle = term("Sub", Number("360"), angle) if major else angle
+        if measure == "MeasureOfArc":
+            return angle
+        whole = term("PerimeterOfCircle" if measure == "LengthOfArc" else "AreaOfCircle", circle)
+        return term("Div", term("Mul", whole, angle), Number("360"))
+
+
+def _of_polygon(measure: str, polygon: Node) -> Call:
+    corners = letters(polygon)
+    if len(corners) in _SHAPES:
+        return term(measure + _SHAPES[len(corners)], polygon)
+    if measure == "AreaOf":
+        raise Unresolved
+    return term("Add", *(term("LengthOfLine", corners[i - 1] + p) for i, p in enumerate(corners)))

@@ -1,0 +1,65 @@
+"""CDL has no units. A question is solved in the first unit that it gives, and answered in the one that it asks for."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ...answers.units import METRES
+from ...cdl import Call, Node, Number, Symbol
+from .drafts import Unresolved, head, parts
+
+_POWERS = {"LengthOf": 1, "PerimeterOf": 1, "RadiusOf": 1, "DiameterOf": 1, "HeightOf": 1, "AreaOf": 2}
+
+
+class Units:
+    def __init__(self) -> None:
+        self.base: str | None = None
+        self.used: set[str] = set()
+        self._wanted: str | None = None
+
+    def given(self, amount: Node, unit: str, power: int) -> Node:
+        self.base = self.base or unit
+        self.used.add(unit)
+        return _times(amount, (METRES[unit] / METRES[self.base]) ** power)
+
+    def asked(self, quantity: Node, unit: str | None = None) -> Node:
+        self._wanted = unit
+        if unit is None or self.base in (None, unit):
+            return quantity
+        if not (power := _power(quantity)):
+            raise Unresolved
+        return _times(quantity, (METRES[self.base or unit] / METRES[unit]) ** power)
+
+    def of(self, goal: Call | None) -> str | None:
+        """The unit in which a goal's value comes out."""
+        unit = self._wanted or self.base
+        return {1: unit, 2: f"{unit}²"}.get(_power(goal.args[0]) or 0) if unit and goal else None
+
+
+def _times(amount: Node, factor: Fraction) -> Node:
+    if factor.numerator != 1:
+        amount = Call("Mul", (amount, Number(str(factor.numerator))), True)
+    return amount if factor.denominator == 1 else Call("Div", (amount, Number(str(factor.denominator))), True)
+
+
+def _power(node: Node) -> int | None:
+    """1 for a length and 2 for an area; None where it is not known."""
+    for prefix, power in _POWERS.items():
+        if head(node).startswith(prefix):
+            return power
+    if isinstance(node, Symbol):
+        return 0 if node.name == "pi" else None
+    if head(node) not in ("Add", "Sub", "Mul", "Div"):
+        return _power_of_function(node)
+    powers = [each for part in parts(node) if (each := _power(part)) is not None]
+    if len(powers) < len(parts(node)):
+        return None
+    return {"Mul": sum(powers), "Div": powers[0] - powers[-1]}.get(head(node), max(powers))
+
+
+def _power_of_function(node: Node) -> int | None:
+    if head(node) not in ("Pow", "Sqrt", "Neg") or (inner := _power(parts(node)[0])) == 0:
+        return 0
+    if inner is None or (head(node) == "Pow" and parts(node)[1] != Number("2")):
+        return None
+    return {"Pow": 2 * inner, "Sqrt": inner // 2}.get(head(node), inner)
