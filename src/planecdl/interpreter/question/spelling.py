@@ -6,7 +6,7 @@ import re
 
 from ...cdl.typography import tidy
 
-_LOOKALIKES = str.maketrans("•Δ∆∡∢⟂丄‖⨀☉⌢⁀∶□", "*△△∠∠⊥⊥∥⊙⊙⌒⌒:▱")
+_LOOKALIKES = str.maketrans("○•Δ∆∡∢⟂丄‖⨀☉⌢⁀∶□", "⊙*△△∠∠⊥⊥∥⊙⊙⌒⌒:▱")
 _COMMANDS = {
     "∠": "angle measuredangle",
     "△": "triangle bigtriangleup Delta vartriangle",
@@ -40,7 +40,8 @@ _STEPS = [
     (r"\\[,;:! ()\[\]]|\$", " "),
     (r"(frac|[}√])\s+\{", r"\1{"),
     (r"\^\s*(?:\{\s*([°']+)\s*\}|([°']))", r"\1\2"),
-    (r"(?<=[A-Za-z])_(?:\{(\d+)\}|(\d))", r"\1\2"),
+    (r"(?<=[A-Za-z])_ ?(?:\{(\d+)\}|(\d))", r"\1\2"),
+    (r"\{(\{[^{}]*\})\}", r"\1"),
     (r"(?<![A-Z])S~([^~]*)~", r" area \1"),
     (r"(?<![A-Z])S\s*(?:_\s*\{([^{}]*)\}|_?(?=[△▱四矩菱梯正平扇]|(?<=_)[a-z]))", r" area \1"),
     (r"\\frac\s*(?:([A-Z]{2})([A-Z]{2})|(\d)(?:\.0)?(\d))", r"\\frac{\1\3}{\2\4}"),
@@ -56,7 +57,7 @@ _DEEPEST = 8
 def respell(text: str) -> str:
     text = _WHOLE.sub("", " ".join(tidy(text).translate(_LOOKALIKES).split())).replace("RT△", "Rt△")
     if re.search(r"[\\${_S^]", text):
-        text = re.sub(r"\\([A-Za-z]+)", _command, text)
+        text = re.sub(r"\\+([A-Za-z]+)", _command, text)
         for pattern, replacement in _STEPS:
             text = re.sub(pattern, replacement, text)
         for _ in range(_DEEPEST):

@@ -56,6 +56,9 @@ class Things:
                 p, q, r, s = letters(self.named(polygon))
                 self._state(term("Equal", p + r, q + s))  # and only one with equal diagonals has one diagonal
                 return term("LengthOfLine", p + r)
+            case "Diagonals", (polygon,):
+                p, q, r, s = letters(self.named(polygon))
+                return term("Add", term("LengthOfLine", p + r), term("LengthOfLine", q + s))
             case "Hypotenuse", (polygon,):
                 p, q, r = letters(self.named(polygon))
                 squares = [term("Pow", term("LengthOfLine", side), Number("2")) for side in (p + q, q + r, r + p)]
@@ -85,6 +88,8 @@ class Things:
             arc = Symbol("".join(points := points[::2]))  # sector AOB
         if self.scene.starts_with_circle(points):
             return term(measure, arc)
+        if not self.scene.has_circle and not self.scene.figure.circles:
+            raise Unresolved
         circle = self.scene.the_circle()
         self._state(term("Ends", arc, term("Rim", circle)))
         if self.scene.at or len(points) == 3:

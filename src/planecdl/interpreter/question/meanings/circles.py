@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from ....cdl import Node, Symbol
-from ..drafts import Unresolved, head, letters, name_of, term
+from ..drafts import Unresolved, head, letters, name_of, parts, term
 from .ledger import Ledger, meaning
 from .lines import ends, upon
 
 
 @meaning("Touches")
 def touches(told: Ledger, line: Node, circle: Node, *point: Node) -> None:
-    told.about(line)
+    if head(circle) != "Rim" and len(letters(circle)) > 1:
+        raise Unresolved
+    told.about(circle if head(circle) == "Rim" else line)
+    circle = parts(circle)[0] if head(circle) == "Rim" else circle
     told.tangents.append((line, circle))
     if head(line) == "Some":
         return
@@ -60,6 +65,12 @@ def inscribed(told: Ledger, polygon: Node, circle: Node) -> None:
 @meaning("Incircle")
 def incircle(told: Ledger, circle: Node, polygon: Node) -> None:
     corners = letters(polygon)
+    sides = list(pairwise(corners[-1:] + corners))
+    told.tangents = []  # the points of contact may be listed in any order
+    if all(any(told.scene.in_line(p, *side) for p in told.scene.ring(str(circle))) for side in sides):
+        for a, b in sides:
+            told.say(f"IsTangentOfCircle({a}{b},{circle})")
+        return
     told.say(f"IsCentreOfCircle({circle},{circle})")
     told.say(f"IsIncenterOf{'Triangle' if len(corners) == 3 else 'Quadrilateral'}({circle},{name_of(polygon)})")
     told.say(f"Equal(RadiusOfCircle({circle}),HeightOfTriangle({circle}{corners[0]}{corners[1]}))")

@@ -91,8 +91,26 @@ def feet(told: Ledger, *points: Node) -> None:
     for point, lines in zip(points, told.right_angles[-len(points) :], strict=True):
         for line in lines:
             upon(told, point, whole(line))
-        if head(role := parts(lines[1])[0] if head(lines[1]) == "Some" else point) == "Through":
-            told.add(term("PerpendicularBetweenLine", lines[0], name_of(point) + name_of(parts(role)[1])))
+        if any(head(line) == "Some" for line in lines) and None not in (names := [_via(told, l, point) for l in lines]):
+            told.add(term("PerpendicularBetweenLine", *map(str, names)))
+
+
+def _via(told: Ledger, line: Node, point: Node) -> str | None:
+    """A line's name, which an unnamed line gets from one more point on it."""
+    if head(line) != "Some":
+        return name_of(line)
+    role = parts(line)[0]
+    if head(role) not in ("Through", "Bisects"):
+        return None
+    start = letters(told.things.named(parts(role)[1]))
+    return start[len(start) // 2] + name_of(point)
+
+
+@meaning("Draws")
+def draws(told: Ledger, line: Node) -> None:
+    """An unnamed line, which later clauses will put points on."""
+    told.about(line)
+    told.state(said_of(line, parts(line)[0]))
 
 
 @meaning("Alongside")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from ....cdl import Call, Node, Number, Symbol, canonical, parse_statement
 from ..drafts import Unresolved, letters, name_of, term
 from .ledger import Ledger, meaning
@@ -44,6 +46,14 @@ def onto(told: Ledger, line: Node, kind: Node, side: Node) -> None:
     top, foot = sorted(letters(line), key=lambda p: (told.scene.in_line(p, *letters(side)), p not in corners))
     told.about(line)
     told.say(f"Is{kind}OfTriangle({top}{foot},{top}{name_of(side)})")
+
+
+@meaning("SideMiddle")
+def side_middle(told: Ledger, point: Node, polygon: Node) -> None:
+    """The midpoint of whichever side a point is drawn on."""
+    corners = letters(polygon)
+    ((a, b),) = (side for side in pairwise(corners[-1:] + corners) if told.scene.in_line(name_of(point), *side))
+    told.say(f"IsMidpointOfLine({name_of(point)},{a}{b})")
 
 
 @meaning("Regular")
