@@ -77,7 +77,8 @@ def serving(*options, cwd=None, **variables):
     with subprocess.Popen(command, env=environment | variables, cwd=cwd, start_new_session=True, **output) as process:
         try:
             line = process.stdout.readline()
-            assert (address := re.search(r"http://127\.0\.0\.1:(\d+)/", line)), line
+            address = re.search(r"http://127\.0\.0\.1:(\d+)/", line)
+            assert address, line
             yield Server(process, int(address[1]))
         finally:
             process.terminate()

@@ -29,8 +29,8 @@ from .worker import work
 _log = logging.getLogger(__name__)
 
 _TICK = 0.1
-_SLOW = 0.3  # seconds after which a job gives up its place, and runs on beside the others
-_UNNEEDED = 20.0  # seconds for which a spare worker may sit idle
+_SLOW = 0.5  # seconds after which a job gives up its place, and runs on beside the others
+_UNNEEDED = 10.0  # seconds for which a spare worker may sit idle
 _RESTART_PAUSE = 1.0
 
 
@@ -118,7 +118,7 @@ class Pool:
                 worker.writer.write(packed(worker.ticket.job))
 
     async def _watch(self) -> None:
-        """Enforce the time limits, and keep `workers` processes free of slow jobs."""
+        """One clock for all the time limits, which spares each request its own timers."""
         limit = self.capacity.seconds
         while True:
             await asyncio.sleep(_TICK)
@@ -130,12 +130,17 @@ class Pool:
             while self._queue and now - self._queue[0].arrived > limit:
                 if not (reply := self._queue.popleft().reply).done():
                     reply.set_exception(Refusal(503, f"the server is busy: no worker came free in {limit:g} s"))
-            wanted = self.capacity.workers + min(self._slow(now), self.capacity.spare)
-            if len(self._workers) > wanted and self._idle and now - self._idle[0].since > _UNNEEDED:
-                self._stop(self._idle.pop(0))
-            for _ in range(wanted - len(self._workers)):
-                self._start()
+            self._resize(now)
             self._dispatch()
+
+    def _resize(self, now: float) -> None:
+        """Replace lost workers. Spare ones are added only while every worker is held up by a slow job."""
+        count, usual = len(self._workers), self.capacity.workers
+        wanted = min(count + usual, usual + self.capacity.spare) if 0 < count == self._slow(now) else usual
+        for _ in range(wanted - count):
+            self._start()
+        if count > usual and self._idle and now - self._idle[0].since > _UNNEEDED:
+            self._stop(self._idle.pop(0))
 
     def _start(self) -> _Worker:
         worker = _Worker(asyncio.get_running_loop().create_future())
