@@ -14,10 +14,11 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 
+from ..cdl.document import MAX_LENGTH as MAX_CDL
 from ..errors import quote
 from .jobs import Job, Refusal, Verb
 from .limits import MAX_BODY, MAX_HELD, MAX_TEXT_BODY, UPLOAD_SECONDS
-from .schema import MAX_CDL, Problem, Sections
+from .schema import Problem, Sections
 
 _MAX_FIELDS = 100
 _URL_ENCODED, _MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"

@@ -32,15 +32,19 @@ class Problem(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    image: str | None = Field(None, description="A PNG, JPEG or WebP file, in base64 or as a data: URL.")
-    question: str | None = Field(None, max_length=MAX_QUESTION, description="It must state every value and mark.")
+    image: str | None = Field(default=None, description="A PNG, JPEG or WebP file, in base64 or as a data: URL.")
+    question: str | None = Field(
+        default=None, max_length=MAX_QUESTION, description="It must state every value and mark."
+    )
     choices: Annotated[list[_Choice], Field(max_length=MAX_CHOICES)] | None = None
     cdl: Annotated[str, Field(max_length=MAX_CDL)] | Sections | None = Field(
-        None, description="CDL text, or the `cdl` of a result. Where it is given, the picture is not read."
+        default=None, description="CDL text, or the `cdl` of a result. Where it is given, the picture is not read."
     )
-    id: Annotated[str, Field(max_length=200)] | StrictInt | None = Field(None, description="Returned in the result.")
-    figure: bool = Field(False, description="Also draw the figure, to scale.")
-    overlay: bool = Field(False, description="Also draw what was read over the picture.")
+    id: Annotated[str, Field(max_length=200)] | StrictInt | None = Field(
+        default=None, description="Returned in the result."
+    )
+    figure: bool = Field(default=False, description="Also draw the figure, to scale.")
+    overlay: bool = Field(default=False, description="Also draw what was read over the picture.")
 
 
 class Outcome(BaseModel):
@@ -64,8 +68,10 @@ class Outcome(BaseModel):
     interpreter: str | None
     solver: str | None
     seconds: float
-    figure: str | None = Field(None, description="On request: SVG text, or null where no figure fits.")
-    overlay: str | None = Field(None, description="On request: a PNG in base64, or null where no picture was read.")
+    figure: str | None = Field(default=None, description="On request: SVG text, or null where no figure fits.")
+    overlay: str | None = Field(
+        default=None, description="On request: a PNG in base64, or null where no picture was read."
+    )
 
 
 class Health(BaseModel):
