@@ -169,6 +169,15 @@ def test_m_is_not_both_metres_and_an_unknown():
     assert not planecdl.solve(question="AB ⊥ BC, AB = 3m, BC = m + 1, AC = 5. Find m.").answered
 
 
+@pytest.mark.parametrize("text", ["AB=2+3m", "∠ABC=3m"])
+def test_m_is_an_unknown_where_it_cannot_be_metres(text):
+    assert said(text) == said(text.replace("3m", "3*m"))
+
+
+def test_a_name_that_repeats_a_point_leaves_no_goal():
+    assert read_question("AB=3, DG is the altitude of triangle DDC. Find AB.").against(TRIANGLE).goal is None
+
+
 def test_rounding_changes_the_answer_and_not_the_value():
     result = planecdl.solve(question="在正方形ABCD中，AB=1，求AC的长（精确到0.01）")
     assert (result.answer, result.value) == ("1.41", pytest.approx(2**0.5))

@@ -47,7 +47,7 @@ class Question:
 
     def against(self, figure: Figure | None) -> Reading:
         """What the clauses mean, beside a picture's figure or without one."""
-        units, moved = Units(), False
+        units, spoilt = Units(), False
         ledger, left_out = Ledger(Scene(self._drafts, figure), units), []
         # The goal comes last, since its unit depends on all the others.
         for text, draft, _ in sorted(self.clauses, key=lambda c: c.draft is not None and has(c.draft, "Ask")):
@@ -56,11 +56,12 @@ class Question:
                 continue
             try:
                 ledger.clause(draft)
-            except (Unresolved, InputError, ValueError):
+            except (Unresolved, InputError, ValueError) as error:
                 ledger.forget()
                 left_out.append(text)
-                moved |= has(draft, "Lands")  # which point goes where decides what the other clauses mean
-        facts, goal = tuple(ledger.finish()), None if moved else ledger.goal
+                # A name such as △DDC shows a garbled text, and which point goes where decides what the rest means.
+                spoilt |= isinstance(error, InputError) or has(draft, "Lands")
+        facts, goal = tuple(ledger.finish()), None if spoilt else ledger.goal
         if "m" in units.used and any(Symbol("m") in walk(s) for s in (*(f[0] for f in facts), goal) if s):
             goal, left_out = None, ["m"]  # metres in one place and an unknown in another
         return Reading(facts, tuple(ledger.centres()), goal, units.of(goal), tuple(left_out))

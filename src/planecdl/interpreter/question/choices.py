@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from ...answers.notation import value_of
-
 _LABEL = re.compile(r"(?<![A-Za-z∠△⊙])(?:[(（]([A-H])[)）]|([A-H])[.:)．、：])")
 _HEADING = re.compile(r"(?:Choices|Options|选项)\s*[:：]?\s*$", re.IGNORECASE)
 
@@ -17,6 +15,8 @@ def split_choices(text: str) -> tuple[str, tuple[str, ...]]:
     first = names.rfind("A")
     if first < 0 or len(names) - first < 2 or not "ABCDEFGH".startswith(names[first:]):
         return text, ()
+    from ...answers.notation import value_of  # slow to load, and few questions hold their choices
+
     ends = [label.start() for label in labels[first + 1 :]] + [len(text)]
     choices = tuple(
         text[label.end() : end].strip(" \t\r\n,;，；") for label, end in zip(labels[first:], ends, strict=True)

@@ -18,6 +18,7 @@ _COMMAS = {",", "and"}
 _BREAKS = _STOPS | _COMMAS | {"then", "if", "given", "且", "则", "(", ")", ":"}
 _BEFORE_LIST = {",", "point", "if", "given", "side", "line", "点", "若", "边"}
 _MOST_ENDS = 8
+_LONGEST = 80  # tokens, after which any comma ends an unread clause
 _ROUND = ("Rim", "Bow", "Touches", "IsDiameterOfCircle", "Radial", "Cevian", "Mention")
 _PAIRING = ("Role", "Such", "Upon", "Upright", "Halves", "Bisects", "Alongside")
 
@@ -96,7 +97,8 @@ class _Cutter:
             item = end + 1 + (keys[end + 1] in ("point", "点"))
             in_list = isinstance(keys[end - 1], int) and keys[end - 1] == keys[item] and keys[item + 1] in _COMMAS
             depth += (keys[end] == "(") - (keys[end] == ")")
-            if keys[end] in _STOPS or (keys[end] == "," and depth <= 0 and not only_names and not in_list):
+            goes_on = (depth > 0 or only_names or in_list) and end - start < _LONGEST
+            if keys[end] in _STOPS or (keys[end] == "," and not goes_on):
                 return end
         return len(self._tokens)
 

@@ -12,6 +12,7 @@ from ...cdl.parser import POINT
 from .tokens import Key, Lexicon, Token
 
 _CHOICE = re.compile(r"(<[^<>]+>|\[[^\[\]]+\])")
+_MOST_ENDS = 32  # of a group at one place, so that an endless list takes linear time
 _HOLE = re.compile(r"\$([0-9])|\b([A-Z]+)\b")
 
 
@@ -131,4 +132,4 @@ class Matcher:
             for group, after in groups.items():
                 for end, output in self.match(group, at).items():
                     paths.append((after, end, names, (*slots, output)))
-        return {end: output for end, (_, output) in best.items()}
+        return {end: best[end][1] for end in sorted(best)[:_MOST_ENDS]}

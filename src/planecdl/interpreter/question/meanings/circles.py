@@ -43,7 +43,7 @@ def contacts(told: Ledger, *points: Node) -> None:
         upon(told, point, line)
         if head(line) == "Some":
             continue
-        far = next(p for p in letters(line) if p != name_of(point))
+        far, *_ = (p for p in letters(line) if p != name_of(point))
         told.say(f"IsTangentOfCircle({far}{name_of(point)},{circle})")
 
 
