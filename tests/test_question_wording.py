@@ -59,6 +59,9 @@ def test_the_small_cases(case):
     [
         ["∠ABC=80°", "angle ABC = 80.0", r"$m\angle ABC = 80^{\circ}$", "∠ＡＢＣ＝８０°", "∠ABC的度数为80度"],
         ["AB∥CD", "AB parallel CD", r"\(\overline{AB} \parallel \overline{CD}\)", "AB平行于CD"],
+        ["AB∥CD", r"$\overline{A B} \| \overline{C D}$", "AB || CD"],
+        ["AB=CD", r"$\overline{A B} \cong \overline{C D}$", "AB is congruent to CD"],
+        ["AB=2x. Find x", "If $A B=2 x$ find $x$", "Find x so that AB=2x"],
         ["AB=2√3", r"AB=2\sqrt{3}", "AB = 2.0√{3.0}", "the length of AB is 2*sqrt(3)"],
         ["AD:DB=2:3", r"\frac{AD}{DB}=\frac{2}{3}", "AD/DB=2/3"],
         ["the area of triangle ABC is 6", r"S_{\triangle ABC}=6", "S△ABC=6", "△ABC的面积为6"],
@@ -229,3 +232,12 @@ WORDS = (
 def test_no_text_breaks_the_reading_or_is_both_read_and_unread(words, figure):
     question = read_question(" ".join(words))
     assert set(question.against(figure).left_out) <= {c.text for c in question.clauses if c.draft is not None}
+
+
+def test_a_picture_with_its_question_in_plain_words():
+    picture = Path(planecdl.__file__).parent / "example" / "diagram.png"
+    assert planecdl.solve(picture, "如图，四边形ABCD内接于⊙O，若∠A=75°，则∠C的度数为（）").value == 105
+    described = planecdl.solve(picture, "∠A = 75°, and the sides are drawn inside the circle. Find ∠C.")
+    assert (described.value, described.unread) == (105, ("sides are drawn inside the circle",))
+    unclear = planecdl.solve(picture, "∠A = 75°. Find ∠K.")
+    assert (unclear.status, unclear.unread) == ("unsupported", ("Find ∠K",))

@@ -49,7 +49,7 @@ class Question:
         """What the clauses mean, beside a picture's figure or without one."""
         units, spoilt = Units(), False
         ledger, left_out = Ledger(Scene(self._drafts, figure), units), []
-        # The goal comes last, since its unit depends on all the others.
+        # The goal comes last, since its unit depends on the facts.
         for text, draft, _ in sorted(self.clauses, key=lambda c: c.draft is not None and has(c.draft, "Ask")):
             if draft is None:
                 ledger.forget()

@@ -51,11 +51,13 @@ _STEPS = [
 _FRACTION = re.compile(r"\\frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")
 _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
+_SPACED = re.compile(r"(?<=[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
 _DEEPEST = 8
 
 
 def respell(text: str) -> str:
     text = _WHOLE.sub("", " ".join(tidy(text).translate(_LOOKALIKES).split())).replace("RT△", "Rt△")
+    text = _SPACED.sub("", re.sub(r"\\\||\|\|", "∥", text))
     if re.search(r"[\\${_S^]", text):
         text = re.sub(r"\\+([A-Za-z]+)", _command, text)
         for pattern, replacement in _STEPS:
