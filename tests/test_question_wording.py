@@ -239,5 +239,5 @@ def test_a_picture_with_its_question_in_plain_words():
     assert planecdl.solve(picture, "如图，四边形ABCD内接于⊙O，若∠A=75°，则∠C的度数为（）").value == 105
     described = planecdl.solve(picture, "∠A = 75°, and the sides are drawn inside the circle. Find ∠C.")
     assert (described.value, described.unread) == (105, ("sides are drawn inside the circle",))
-    unclear = planecdl.solve(picture, "∠A = 75°. Find ∠K.")
-    assert (unclear.status, unclear.unread) == ("unsupported", ("Find ∠K",))
+    unclear = planecdl.solve(picture, "∠A = 75°. Find ∠O.")
+    assert (unclear.status, unclear.unread) == ("unsupported", ("Find ∠O",))
