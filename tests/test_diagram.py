@@ -167,12 +167,14 @@ def test_angles_may_be_named_either_way_round():
         assert planecdl.solve(picture, f"∠{first}=50°, ∠{second}=30°. Find the measure of ∠AOC.").value == 80
 
 
-def test_letters_with_primes():
+def test_a_primed_letter_is_told_from_its_twin_by_the_question_or_not_at_all():
     picture = picture_of("Shape(AB,BA',A'A) Shape(BC,CA',A'B) Collinear(ABC) Equal(AB,2) Equal(BC,3) Equal(A'B,3)")
-    assert planecdl.solve(picture, "∠A′BA=70°. Find the measure of ∠CBA′.").value == 110
+    assert planecdl.solve(picture, "∠A′BA=70°, ∠BCA′=30°. Find the measure of ∠CA′B.").value == 40
+    assert planecdl.solve(picture, "∠A′BA=70°. Find the measure of ∠CBA′.").status == "ambiguous"
 
 
 def test_a_picture_of_another_problem_gives_no_answer():
+    assert not planecdl.solve(PICTURE, "∠DAB=75°. Find the measure of ∠BKD.").answered
     assert not planecdl.solve(PICTURE, "PQ=3, QR=4. Find the length of line PR.").answered
 
 

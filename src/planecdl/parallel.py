@@ -53,10 +53,10 @@ def ordered_map(
 def _pool(jobs: int, threads: bool) -> Executor:
     if threads:
         return ThreadPoolExecutor(jobs)
-    return ProcessPoolExecutor(jobs, initializer=_follow_parent)
+    return ProcessPoolExecutor(jobs, initializer=follow_parent)
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """Leave Ctrl-C to the main process, and end when it does, even where it is killed."""
 
     def wait() -> None:

@@ -28,12 +28,9 @@ class _Edge(NamedTuple):
     bulge: float  # the signed area between the edge and its chord
 
 
-def describe(figure: Figure, faces: bool = True) -> list[Call]:
-    """The figure's `Shape`, `Collinear` and `Cocircular` statements.
-
-    Faces need a point wherever two strokes cross. Without `faces`, each corner is stated as an open angle.
-    """
-    statements = [call("Shape", *shape) for shape in (_shapes(figure) if faces else _open_angles(figure))]
+def describe(figure: Figure) -> list[Call]:
+    """The figure's `Shape`, `Collinear` and `Cocircular` statements. It must have a point at every crossing."""
+    statements = [call("Shape", *shape) for shape in _shapes(figure)]
     statements += [call("Collinear", line) for line in figure.lines if len(line) > 2]
     statements += [call("Cocircular", (name,), *filter(None, [c.points])) for name, c in figure.circles.items()]
     return list(dict.fromkeys(statements))
@@ -96,12 +93,6 @@ def _shapes(figure: Figure) -> list[tuple[Points, ...]]:
     shapes += [(line,) for line in figure.lines if len(line) == 2 and frozenset(line) not in sides]
     joined = set[str]().union(*figure.lines, *(circle.points for circle in figure.circles.values()))
     return shapes + [((p,),) for p in figure.points if p not in joined and p not in figure.circles]
-
-
-def _open_angles(figure: Figure) -> list[tuple[Points, ...]]:
-    edges = [edge for edge in _edges(figure) if len(edge.name) == 2]
-    pairs = [(edges[i], edges[j]) for walk in _walks(edges, set(range(len(edges)))) for i, j in _corners(walk)]
-    return [(a.name, b.name) for a, b in pairs if _turn(a, b) > 2 * _STRAIGHT]
 
 
 def _corners(walk: list[Step]) -> Iterator[tuple[Step, Step]]:

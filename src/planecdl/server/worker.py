@@ -21,7 +21,7 @@ from ..drawing.overlay import overlay
 from ..errors import BackendError, InputError
 from ..geometry.construct import OutOfTime
 from ..interpreter.diagram.picture import open_picture
-from ..parallel import _follow_parent
+from ..parallel import follow_parent
 from ..pipeline import Pipeline, Request, shared_pipeline
 from ..result import Result
 from .jobs import LENGTH, Job, Reply, packed, reply_with
@@ -34,7 +34,7 @@ _SERVER_ADDRESS = re.compile(r"the server at \S*[^\s:]")
 
 def work(connection: socket.socket, settings: Settings) -> None:
     """Say None once ready, or else what is wrong with the settings. Then answer jobs until the socket closes."""
-    _follow_parent()
+    follow_parent()
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a stop sent to the whole group must let accepted work finish
     with suppress(ConnectionError), connection, connection.makefile("rb") as jobs:
         try:

@@ -12,16 +12,16 @@ from ...cdl import Call
 from ...cdl.vocabulary import POLYGONS, named_things, points_and_circles
 from ...geometry.figure import Circle, Figure
 from ...geometry.space import Array
-from ...tune import T
 from . import maps
 from .detect import Detection
 from .trace import Tracing, distance_to
 
 # Costs are negative log-likelihoods, roughly.
-_UNMARKED = T.get("unm", 6.0)  # a name of the question stands for a point that has no letter
-_ABSENT = T.get("abs", 9.0)  # or for none in the picture
-_UNDRAWN = T.get("und", 1.5)  # a segment of the question is not drawn
+_UNMARKED = 6.0  # a name of the question stands for a point that has no letter
+_ABSENT = 9.0  # or for none in the picture
+_UNDRAWN = 2.5  # a segment of the question is not drawn
 _UNASKED = 3.5  # the most that a letter which the question does not use may cost
+_PLAINLY_NOT = -6.0  # the log-probability below which a label never stands for the letter that is wanted
 _BEAM = 24
 _STAMPED = maps.SUFFIXES.index(maps.STAMPED)
 
@@ -73,12 +73,17 @@ class Namer:
         stamped = np.exp(seen.suffixes[:, _STAMPED])
         distance = np.abs(seen.targets[:, None] - tracing.points)
         # How unlikely each label is to belong to each point.
-        self._ties = (distance / T.get("sig", 6)) ** 1.5 - np.log(np.minimum(seen.label_scores / 0.6, 1))[:, None]
-        self._ties -= T.get("ps", 0.6) * np.log(np.minimum(tracing.scores / 0.6, 1))
+        self._ties = (distance / 6) ** 1.5 - np.log(np.minimum(seen.label_scores / 0.6, 1))[:, None]
+        self._ties -= 0.6 * np.log(np.minimum(tracing.scores / 0.6, 1))
         claims = np.exp(-self._ties)
         self._lettered = claims.max(0, initial=0)
+        if len(tracing.points):  # a point that a clear letter singles out can take no other name
+            clear = (self._ties.min(1) < 1.8) & (seen.label_scores > 0.4) & (seen.letters.max(1) > -0.5)
+            owned = self._ties.argmin(1)[clear]
+            self._lettered[owned] = np.inf
+            self._ties[np.ix_(~clear & (stamped < 0.5), owned)] += 5
         overridden = (claims * stamped[:, None]).max(0, initial=0)
-        self._ties += T.get("ovr", 1.5) * (1 - stamped[:, None]) * overridden
+        self._ties += 1.5 * (1 - stamped[:, None]) * overridden
         strokes = tracing.lines + [ring.points for ring in tracing.rings]
         self._strokes = np.bincount([p for stroke in strokes for p in stroke], minlength=len(tracing.points))
         self._joined = {(a, b) for line in tracing.lines for a in line for b in line}
@@ -111,13 +116,9 @@ class Namer:
         return _distinct(beam)
 
     def _reading_costs(self, name: str) -> Array:
-        """How unlikely each label is to spell a name."""
-        suffixes, letter = self.seen.suffixes, self.seen.letters[:, maps.LETTERS.index(name[0])]
-        if name[1:] and name[1:] in maps.SUFFIXES:
-            return np.asarray(-T.get("lw", 0.7) * (letter + suffixes[:, maps.SUFFIXES.index(name[1:])]))
-        return np.asarray(
-            -T.get("lw", 0.7) * (letter + np.logaddexp(suffixes[:, 0], suffixes[:, _STAMPED])) + 4 * bool(name[1:])
-        )
+        """How unlikely each label is to spell a name. The network is unsure of primes, so A and A' count alike."""
+        letter = self.seen.letters[:, maps.LETTERS.index(name[0])]
+        return np.where(letter > _PLAINLY_NOT, -0.7 * letter, np.inf)
 
     def _options(self, name: str) -> list[tuple[float, int | None, int | None]]:
         """Each place for a name: its cost, the point and the label that says so."""
@@ -137,11 +138,11 @@ class Namer:
         options.sort(key=lambda option: option[0])
         return [option for option in options if option[0] < options[0][0] + 7 or option[1] is None]
 
-    def figure(self, naming: Naming, junctions: bool = True) -> Figure:
-        """The figure under one naming, with y pointing up. `junctions` keeps the crossings that have no letter."""
+    def figure(self, naming: Naming) -> Figure:
+        """The figure under one naming, with y pointing up."""
         tracing, names = self.tracing, self._other_letters(naming)
         spare = _spare_names({*names.values(), *self.mentions.points, *self.mentions.circles})
-        names |= {p: next(spare) for p in (self._junctions(set(names)) if junctions else ())}
+        names |= {p: next(spare) for p in self._junctions(set(names))}
         runs = [tuple(names[p] for p in line if p in names) for line in tracing.lines]
         circles = {}
         for ring, name in zip(tracing.rings, self._circle_names(names, spare), strict=True):
@@ -160,13 +161,12 @@ class Namer:
     def _other_letters(self, naming: Naming) -> dict[int, str]:
         """The naming, completed with the letters that the question does not use."""
         names, used = {p: name for name, p in naming.places.items()}, set(naming.labels)
-        letters, suffixes = self.seen.letters, self.seen.suffixes
+        letters = self.seen.letters
         # Where nothing is marked, a letter is more often a value, such as the x beside a side.
-        faint = np.where(self.tracing.scores < T.get("faint", 0.5), 2.0 + 2 * (self._strokes < 2), 0)
+        faint = np.where(self.tracing.scores < 0.5, 2.0 + 2 * (self._strokes < 2), 0)
         costs = self._ties - 0.7 * letters.max(1, initial=-99)[:, None] + faint
         for _, label, p in sorted((costs[label, p], label, p) for label, p in np.argwhere(costs < _UNASKED).tolist()):
-            suffix = maps.SUFFIXES[suffixes[label].argmax()].replace(maps.STAMPED, "")
-            name = maps.LETTERS[letters[label].argmax()] + suffix
+            name = maps.LETTERS[letters[label].argmax()]
             if p not in names and label not in used and name not in names.values() and name not in self.mentions.points:
                 names[p] = name
                 used.add(label)
@@ -177,7 +177,7 @@ class Namer:
         meetings = set(np.flatnonzero(self._strokes > 1).tolist())
         for ring, line in itertools.product(self.tracing.rings, self.tracing.lines):
             # A tangent and its circle run together for a stretch, but meet once.
-            if distance_to(ring.centre, self.tracing.points, line) > ring.radius - T.get("tang", 3):
+            if distance_to(ring.centre, self.tracing.points, line) > ring.radius - 3:
                 shared = sorted(set(line) & set(ring.points), key=lambda p: (p in named, self.tracing.scores[p]))
                 meetings -= set(shared[:-1])
         kept = named | meetings

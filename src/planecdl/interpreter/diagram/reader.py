@@ -5,38 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ...cdl import Call, call
 from ...errors import InputError
 from ...geometry.faces import describe
 from ...geometry.figure import Figure
-from ...tune import T
 from .detect import SHIPPED, Detection, Detector
 from .naming import Mentions, Namer
 from .picture import Page, Source, load_picture
 from .trace import Tracing, trace
 
-
-class _Look(NamedTuple):
-    zoom: float
-    slack: float  # how many pixels a point may lie off a line that it is on
-    faces: bool  # without them, crossings that have no letter are left out
-
-
-# A picture is looked at again for as long as no reading of it has an answer.
-_LOOKS = [
-    _Look(*look)
-    for look in T.get(
-        "looks",
-        [(1.0, 2.4, True), (1.0, 2.4, False), (1.0, 1.4, True), (1.0, 4.0, True), (1.4, 2.6, True), (0.8, 2.4, True)],
-    )
-]
-_LIKE_WEIGHT = T.get("like", 1.0)
-_MOST_RIVALS = T.get("riv", 6)
-_MOST_GUESSED = T.get("gue", 2)
+_ZOOMS = (1, 1.35, 0.8)  # a picture is looked at again for as long as no reading of it has an answer
+_LIKE_WEIGHT = 1.0  # namings whose costs differ by less must agree
+_MOST_RIVALS = 6
+_MOST_GUESSED = 2
 
 
 @dataclass(frozen=True)
@@ -55,32 +38,26 @@ class DiagramReader:
     def read(self, source: Source, statements: Sequence[Call]) -> Iterator[list[View]]:
         """Groups of readings of like weight, the likeliest first."""
         picture, mentions = load_picture(source), Mentions.of(statements)
-        side = min(max(T.get("k", 0.65) * picture.side, T.get("smin", 176)), T.get("smax", 240))
+        side = min(max(0.58 * picture.side, 156), 212)
 
-        @cache
-        def detect(zoom: float) -> tuple[Page, Detection]:
-            page = picture.page(side * zoom)
-            return page, self._detect(page.pixels)
-
-        def view(figure: Figure, page: Page, faces: bool) -> View:
+        def view(figure: Figure, page: Page) -> View:
             placed = figure.moved(page.scale, page.shift.conjugate())
-            return View(describe(figure, faces), _centres(figure, mentions), placed)
+            return View(describe(figure), _centres(figure, mentions), placed)
 
         unsure, sure = None, False
-        for look in _LOOKS:
-            page, seen = detect(look.zoom)
-            if not _is_diagram(seen, tracing := trace(seen, look.slack)):
+        for zoom in _ZOOMS:
+            page = picture.page(side * zoom)
+            seen = self._detect(page.pixels)
+            if not _is_diagram(seen, tracing := trace(seen)):
                 continue
             namer = Namer(seen, tracing, mentions)
             best, *others = namer.namings()
             group = [best, *(naming for naming in others if naming.cost < best.cost + _LIKE_WEIGHT)]
-            T["info"].append((look.zoom, seen, tracing, group, page.pixels)) if "info" in T else None  # TUNE
-            T.update(look=tuple(look), guessed=len(best.guessed))  # TUNE
             if len(group) <= _MOST_RIVALS and len(best.guessed) <= _MOST_GUESSED:
                 sure = True
-                yield [view(namer.figure(naming, look.faces), page, look.faces) for naming in group]
+                yield [view(namer.figure(naming), page) for naming in group]
             elif unsure is None:
-                unsure = view(namer.figure(best.without_guesses()), page, True)
+                unsure = view(namer.figure(best.without_guesses()), page)
         if not sure:
             if unsure is None:
                 raise InputError(f"{picture.name}: no diagram was found in the picture")

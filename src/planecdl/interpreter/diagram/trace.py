@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...geometry.space import Array
-from ...tune import T
 from . import maps
 from .detect import Detection, brightness
 
 _ALONG = np.linspace(0, 1, 34)[1:-1]
+_SLACK = 2.4  # how many pixels a point may lie off a line that it is on
 _MAX_CIRCLES = 6
 
 
@@ -36,12 +36,11 @@ class Tracing:
     rings: list[Ring]
 
 
-def trace(seen: Detection, slack: float) -> Tracing:
-    """`slack` is how many pixels a point may lie off a line that it is on."""
+def trace(seen: Detection) -> Tracing:
     circles = _fit_circles(seen.circles)
     points, scores = _complete_points(seen, circles)
-    rings = [_ring(seen.circles, points, centre, radius, slack) for centre, radius in circles]
-    return Tracing(points, scores, _lines(seen.lines, points, slack), rings)
+    rings = [_ring(seen.circles, points, centre, radius) for centre, radius in circles]
+    return Tracing(points, scores, _lines(seen.lines, points), rings)
 
 
 def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> tuple[Array, Array]:
@@ -52,7 +51,7 @@ def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> t
             points.append(centre)
             scores.append(0.05)
     for target in seen.targets[seen.label_scores > 0.35]:
-        if all(abs(target - p) > T.get("orph", 11) for p in points):
+        if all(abs(target - p) > 11 for p in points):
             nearby = target + (np.arange(-8, 9)[:, None] + 1j * np.arange(-8, 9)).ravel()
             ink = np.maximum(brightness(seen.lines, nearby), brightness(seen.circles, nearby))
             points.append(nearby[np.argmax(ink - 0.02 * np.abs(nearby - target))])
@@ -60,18 +59,16 @@ def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> t
     return np.array(points, complex), np.array(scores)
 
 
-def _lines(strokes: Array, points: Array, slack: float) -> list[list[int]]:
+def _lines(strokes: Array, points: Array) -> list[list[int]]:
     first, second = np.triu_indices(len(points), 1)
     spans = points[second] - points[first]
     light = np.sort(brightness(strokes, points[first, None] + spans[:, None] * _ALONG), axis=1)
-    lit = np.flatnonzero(
-        (light[:, T.get("q", 2)] > T.get("lo", 0.3)) & (light.mean(1) > T.get("mean", 0.55)) & (np.abs(spans) > 1)
-    )
+    lit = np.flatnonzero((light[:, 2] > 0.22) & (light.mean(1) > 0.5) & (np.abs(spans) > 1))
     lit = lit[np.argsort(-np.abs(spans[lit]), kind="stable")]
     # Every point, with each lit segment as the unit interval.
     placed = (points - points[first[lit], None]) / spans[lit, None]
     away = np.abs(placed.imag) * np.abs(spans[lit, None])
-    near = (away < slack) & (placed.real > -1e-9) & (placed.real < 1 + 1e-9)
+    near = (away < _SLACK) & (placed.real > -1e-9) & (placed.real < 1 + 1e-9)
     lines: list[list[int]] = []
     for a, b, where, members, distance in zip(first[lit], second[lit], placed.real, near, away, strict=True):
         if any(a in line and b in line for line in lines):
@@ -124,12 +121,10 @@ def _fit_circles(strokes: Array) -> list[tuple[complex, float]]:
     return circles
 
 
-def _ring(strokes: Array, points: Array, centre: complex, radius: float, slack: float) -> Ring:
-    outward = np.exp(1j * np.angle(points - centre))
+def _ring(strokes: Array, points: Array, centre: complex, radius: float) -> Ring:
     # A drawn circle is seldom quite round, so ask the map as well as the fit.
-    reach = np.array([-1, 0, 1])[:, None] * max(slack - T.get("cs", 2), 0)
-    lit = brightness(strokes, points + reach * outward).max(0) > T.get("cb", 0.15)
-    on = np.flatnonzero(lit & (np.abs(np.abs(points - centre) - radius) < 2 * slack))
+    lit = brightness(strokes, points) > 0.12
+    on = np.flatnonzero(lit & (np.abs(np.abs(points - centre) - radius) < 2 * _SLACK))
     on = on[np.argsort(np.angle(points[on] - centre))]
     starts = np.angle(points[on] - centre)
     turns = np.exp(1j * (starts[:, None] + ((np.roll(starts, -1) - starts - 1e-9) % math.tau)[:, None] * _ALONG[::2]))

@@ -1,2 +1,0 @@
-import os
-T = eval(os.environ.get("T", "{}"))
