@@ -84,6 +84,7 @@ def evaluate(
     data: Annotated[Path, typer.Option(help="A FormalGeo7k folder.")],
     model: Annotated[str | None, typer.Option(help="By default, the recipe's output.")] = None,
     url: Annotated[str | None, typer.Option(help="A server that holds the model.")] = None,
+    grammar: Annotated[bool, typer.Option(help="Hold the server to the decoding grammar.")] = False,
     split: str = "dev",
     limit: Annotated[int | None, typer.Option(min=1, help="A fixed random sample of this size.")] = None,
     batch: Annotated[int, typer.Option(min=1)] = 32,
@@ -104,7 +105,7 @@ def evaluate(
     if save and save.exists():
         written = _read_completions(save, examples)
     else:
-        generator = load_generator(Endpoint(url, model, 3600, max_tokens), **recipe.processor)
+        generator = load_generator(Endpoint(url, model, 3600, max_tokens), grammar, **recipe.processor)
         written = {example.id: text for example, text in write_completions(generator, examples, batch)}
         if save:
             lines = (json.dumps({"id": key, "completion": text}) + "\n" for key, text in written.items())

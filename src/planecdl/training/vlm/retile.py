@@ -33,8 +33,8 @@ def retile(recipe_path: Annotated[Path, typer.Argument(metavar="RECIPE")], outpu
         config, weights = parse_json(read_text(source / "config.json")), load_file(source / _WEIGHTS)
         vision, tile = config["vision_config"], recipe.processor["max_image_size"]["longest_edge"]
         side, (stride, rest) = vision["image_size"] // vision["patch_size"], divmod(vision["image_size"], tile)
-        positions = weights[_POSITIONS].unflatten(0, (side, side))
-    except (KeyError, OSError, TypeError, ValueError) as error:
+        positions = weights[_POSITIONS].reshape(side, side, -1)
+    except (KeyError, OSError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"{recipe_path}: expected a SmolVLM and its max_image_size: {quote(str(error))}") from None
     if rest:
         raise InputError(f"{recipe_path}: max_image_size must divide {vision['image_size']}")
