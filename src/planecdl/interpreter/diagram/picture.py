@@ -149,7 +149,7 @@ def _whitened(image: Image.Image, paper: list[int]) -> Image.Image:
     coarse = image.resize((96, 96), Image.Resampling.BOX)
     # Closing wipes out the ink, and leaves a slope or the edge of a page where it was.
     light = coarse.filter(ImageFilter.MaxFilter(9)).filter(ImageFilter.MinFilter(9)).resize(image.size)
-    shares = np.asarray(image, np.float32) / np.maximum(np.asarray(light), np.float32(0.5) * np.float32(paper) + 1)
+    shares = np.asarray(image, np.float32) / np.maximum(np.asarray(light), np.array(paper, np.float32) / 2 + 1)
     return Image.fromarray(np.minimum(265 * shares, 255).astype(np.uint8))
 
 
