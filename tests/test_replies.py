@@ -84,6 +84,8 @@ def test_what_is_no_value(text):
         ("The answer is 2**3", 8),
         ("答案是：36°。", 36),
         ("42", 42),
+        ("x = 30 - 6\n\nSo, the value of x is 24.", 24),
+        ("Answer: The measure of ∠RST is 11°.", 11),
     ],
 )
 def test_final_answer(reply, value):
@@ -98,6 +100,8 @@ def test_final_answer(reply, value):
         r"\boxed{12",
         r"\boxed{x = 3 \text{ or } x = 5}",
         "The answer is 12 or 15.",
+        "So, the value of x is 8*x + 4.",
+        "So AB is 3.\nNext we need BC.",
         "To find the answer:\n1. Draw the altitude.",
         "The answer is A triangle.",
         "The answer is (A) or (B).",

@@ -18,6 +18,7 @@ _ANNOUNCEMENT = re.compile(
     r"(?:\banswer|\bcorrect (?:option|choice))[*_]*(?:\s+is\b[*_]*\s*:?|\s*[:=]|(?=\n))|答案[是为]?:?|故选:?",
     re.IGNORECASE,
 )
+_CONCLUSION = re.compile(r"\W*(?:so|therefore|thus|hence|(?:final )?answer)\b(?:(?!\bif\b).)*\bis (.+)", re.IGNORECASE)
 _AFTERWORD = re.compile(r"\.\s|,?\s+(?:because|since|which|as|so)\b")
 _EMPHASIS = re.compile(r"(?<![\w)])\*\*(.+?)\*\*(?![\w(])|^\*\*|`")
 _WRAPPING = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\s*\{([^{}]*)\}|\$|\\[()\[\] ,]")
@@ -37,7 +38,7 @@ class Answer:
 
 
 def find_answer(reply: str, choices: Sequence[str] = ()) -> Answer | None:
-    """The last boxed answer outside the thought, else the last announced one, else a reply that is only an answer."""
+    """The last boxed answer outside the thought, else the last announced one, else a bare answer or a conclusion."""
     reply = tidy(without_thought(reply))
     if boxes := list(_BOX.finditer(reply)):
         final = _inside_braces(reply[boxes[-1].end() :][:MAX_LENGTH])
@@ -49,7 +50,10 @@ def find_answer(reply: str, choices: Sequence[str] = ()) -> Answer | None:
         final = _AFTERWORD.split(line)[0] if same_line and not _read(line, choices) else line
     else:
         final = reply if len(reply) <= MAX_LENGTH and "\n" not in reply.strip() and "=" not in reply else ""
-    return _read(final, choices)
+    if (answer := _read(final, choices)) or boxes:
+        return answer
+    conclusion = _CONCLUSION.fullmatch(reply.rstrip().rpartition("\n")[2][: MAX_LENGTH + 1])
+    return _read(conclusion[1], choices) if conclusion and len(conclusion[0]) <= MAX_LENGTH else None
 
 
 def is_right(reply: str, gold: str, choices: Sequence[str] = ()) -> bool:
