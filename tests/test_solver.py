@@ -2,12 +2,14 @@ import json
 import math
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from generated_problems import outcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import planecdl
 from planecdl.answers.exact import write_value
@@ -184,6 +186,15 @@ def test_relaxing_never_makes_a_length_negative():
 def test_equal_and_relation_goals(goal, status, answer, value):
     result = solve(f"Shape(AB,BC,CD,DA) Collinear(AEB) Rectangle(ABCD) Equal(AB,3) Equal(BC,4)\nGoalCDL: {goal}")
     assert (result.status, result.answer, result.value) == (status, answer, value)
+
+
+def test_threads_get_the_same_answers_and_the_blas_setting_back():
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
+        before = threadpool_info()
+        values = list(
+            pool.map(lambda n: solve(RIGHT + f"Equal(AB,{3 * n}) Equal(BC,{4 * n}) Value(AC)").value, range(1, 40))
+        )
+        assert (values, threadpool_info()) == (list(range(5, 200, 5)), before)
 
 
 def test_time_runs_out():

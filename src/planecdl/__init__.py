@@ -28,15 +28,19 @@ def solve(
     `image` is a path, a file's bytes or a Pillow image. `settings` are the fields of `planecdl.config.Settings`.
     A problem that cannot be read or answered gives a result that says why; only bad settings raise `InputError`.
     """
+    from .blas import one_thread
     from .config import Settings
     from .pipeline import Request, shared_pipeline
 
-    return shared_pipeline(Settings(**settings)).solve(Request(image, question, [*map(str, choices or ())], cdl))
+    with one_thread:
+        return shared_pipeline(Settings(**settings)).solve(Request(image, question, [*map(str, choices or ())], cdl))
 
 
 def interpret(image: Source | None = None, question: str | None = None, **settings: Any) -> Result:
     """Read a problem as CDL, which is the result's `cdl`."""
+    from .blas import one_thread
     from .config import Settings
     from .pipeline import Request, shared_pipeline
 
-    return shared_pipeline(Settings(**settings)).interpret(Request(image, question))
+    with one_thread:
+        return shared_pipeline(Settings(**settings)).interpret(Request(image, question))
