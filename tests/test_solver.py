@@ -166,6 +166,12 @@ def test_a_real_conflict_is_answered_only_on_request_and_only_where_the_sets_agr
     assert solve(conflict + "Value(AC)", relax=True).status == "inconsistent"
 
 
+def test_on_request_a_face_may_run_against_the_givens():
+    cdl = "Shape(AB,BC,CA) Shape(AB,BD,DA) Parallelogram(ACBD) Equal(MeasureOfAngle(BCA),70) Value(MeasureOfAngle(ADB))"
+    assert solve(cdl).status == "inconsistent"
+    assert (solve(cdl, relax=True).status, solve(cdl, relax=True).value) == ("relaxed", 70)
+
+
 def test_relaxing_never_makes_a_length_negative():
     cdl = TRIANGLE + "EquilateralTriangle(ABC) Equal(MeasureOfAngle(ABC),20x) Equal(AB,x-5) Value(x)"
     assert solve(cdl, relax=True).status == "inconsistent"

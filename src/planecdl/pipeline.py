@@ -137,7 +137,7 @@ class Pipeline:
             # Construction cannot check an answer where the CDL is in doubt, or lacks part of the question.
             doubt = solution.message if split or interpretation.blocking else None
             solver, task = self._llm if doubt else solver, self._task(request, task.problem)
-            solution = _noting(solver.explain(task, solver.solve(task)), doubt)
+            solution = solver.explain(task, solver.solve(task)).noting(doubt)
         elif not split:
             solution = solver.explain(task, solution)
         solution = _rounded(_with_choice(solution, task.choices, interpretation), interpretation.places)
@@ -198,8 +198,4 @@ def _with_choice(solution: Solution, choices: Sequence[str], asked: Interpretati
     from .answers.choices import choose
 
     choice = choose(solution.value or 0.0, choices, asked.unit, asked.places)
-    return _noting(replace(solution, choice=choice), "no choice equals this value" if choice is None else None)
-
-
-def _noting(solution: Solution, note: str | None) -> Solution:
-    return replace(solution, message="; ".join(filter(None, [solution.message, note])) or None)
+    return replace(solution, choice=choice).noting("no choice equals this value" if choice is None else None)

@@ -25,17 +25,13 @@ class BothSolver:
     def explain(self, task: Task, solution: Solution) -> Solution:
         built, told = self._numeric.explain(task, solution), self._llm.solve(task)
         if told.status not in ANSWERED:
-            return _noting(built, f"the LLM gave no answer: {told.message}")
+            return built.noting(f"the LLM gave no answer: {told.message}")
         if built.status not in ANSWERED:
             finding = f"construction could not check it ({built.status}): {built.message}"
             return replace(told, candidates=built.candidates, givens=built.givens, message=finding)
         if _agree(built, told, task):
             return replace(built, reasoning=told.reasoning)
-        return _noting(built, f"the LLM disagrees: it answered {told.answer}, so its reasoning is withheld")
-
-
-def _noting(solution: Solution, note: str) -> Solution:
-    return replace(solution, message=f"{solution.message}; {note}" if solution.message else note)
+        return built.noting(f"the LLM disagrees: it answered {told.answer}, so its reasoning is withheld")
 
 
 def _agree(built: Solution, told: Solution, task: Task) -> bool:

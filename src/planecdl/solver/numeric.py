@@ -36,6 +36,7 @@ class NumericSolver:
         if solution.status != "inconsistent":
             return solution
         with suppress(OutOfTime, InputError):
-            if relaxed := Relaxation(task).solve(always=self.relax):
+            relaxation = Relaxation(task)
+            if relaxed := relaxation.solve(always=self.relax) or (self.relax and relaxation.without_faces()):
                 return relaxed
         return name_clash(task)

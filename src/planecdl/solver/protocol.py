@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 from ..cdl import Problem
@@ -37,6 +37,10 @@ class Solution:
     givens: tuple[str, ...] = ()
     message: str | None = None
     reasoning: str | None = None
+
+    def noting(self, note: str | None) -> Solution:
+        """The same, with one more remark in its message."""
+        return replace(self, message="; ".join(filter(None, [self.message, note])) or None)
 
 
 class Solver(Protocol):

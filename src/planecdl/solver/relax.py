@@ -13,6 +13,7 @@ import numpy as np
 from ..answers.values import close
 from ..cdl import VOCABULARY, Call, Node, Number, Problem, Symbol
 from ..cdl.syntax import walk
+from ..geometry.constraints import Reading
 from ..geometry.search import Fits, find_figures, glance
 from ..geometry.starts import has_unknown
 from .protocol import Solution, Task
@@ -57,6 +58,14 @@ class Relaxation:
         why = "fit only within their rounding" if rounded else "conflict"
         basis = f"rests on {', '.join(givens)}" if givens else "needs none of the measurements"
         return replace(solution, status="relaxed", givens=givens, message=f"the givens {why}; the answer {basis}")
+
+    def without_faces(self) -> Solution | None:
+        """Where it is the direction of a face that conflicts, the answer that holds whichever way each face runs."""
+        fits = find_figures(self.problem, self.deadline, [Reading.UNDIRECTED])
+        if fits is None or (solution := judge(fits)).status != "solved":
+            return None
+        message = "the givens conflict with the direction of the faces; the answer holds whichever way they run"
+        return replace(solution, status="relaxed", givens=tuple(map(str, self.problem.facts)), message=message)
 
     def _from_smallest_sets(self, goal: Call) -> tuple[Sequence[Call], Solution] | None:
         gaps = [Call("Sub", fact.args) for fact in self.measurements]
