@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import planecdl
-from planecdl.cli.run import EXAMPLE
+from planecdl.files import EXAMPLE
 from planecdl.parallel import ordered_map
 
 ROOT = Path(__file__).parents[1]

@@ -13,8 +13,8 @@ from PIL import Image, ImageDraw, ImageOps
 import planecdl
 from planecdl.answers.values import close, evaluate
 from planecdl.cdl import canonical, parse_problem
-from planecdl.cli.run import EXAMPLE
 from planecdl.drawing import draw
+from planecdl.files import EXAMPLE
 from planecdl.geometry.faces import describe
 from planecdl.geometry.figure import Circle, Figure
 from planecdl.interpreter.diagram.detect import SHIPPED

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from .errors import InputError
 
 MAX_BYTES = 1_000_000
+EXAMPLE = Path(__file__).with_name("example") / "problem.json"
 
 
 @contextmanager

@@ -14,7 +14,6 @@ from typing import Any
 
 from .. import __version__
 from ..config import Settings
-from ..errors import InputError
 from ..files import blame
 from . import Setting
 from .posing import TITLES
@@ -91,16 +90,8 @@ def overlap(setting: Setting, settings: Settings, twins: Mapping[str, int | None
 
 
 def _reader_ids(model: Path | None) -> list[int] | None:
-    import onnxruntime
+    from ..interpreter.diagram.detect import SHIPPED, open_model
 
-    from ..interpreter.diagram.detect import SHIPPED
-
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = 1
-    try:
-        session = onnxruntime.InferenceSession(str(model or SHIPPED), options, ["CPUExecutionProvider"])
-    except Exception:  # ONNX Runtime's errors share no other base class
-        raise InputError(f"{model}: cannot be loaded as an ONNX model") from None
-    ids: list[int] | None = json.loads(session.get_modelmeta().custom_metadata_map.get("train_ids", "null"))
+    notes = open_model(model or SHIPPED).get_modelmeta().custom_metadata_map
+    ids: list[int] | None = json.loads(notes.get("train_ids", "null"))
     return ids

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from .. import solve
 from ..errors import InputError, quote
+from ..files import EXAMPLE
 from . import Setting
 from .peer import Peer, side_by_side
 from .plan import Plan
@@ -26,7 +27,6 @@ from .sets.reading import read_object
 
 BASELINE = "import numpy, onnxruntime, PIL.Image"
 
-_EXAMPLE = Path(__file__).parents[1] / "example" / "problem.json"
 _STOPWATCH = Path(__file__).with_name("stopwatch.py")
 _TRIANGLE = """Shape(AB,BC,CA) PerpendicularBetweenLine(AB,CB) Equal(LengthOfLine(AB),3) Equal(LengthOfLine(BC),4)
 Value(LengthOfLine(AC))"""
@@ -112,8 +112,8 @@ def _problems(scratch: Path) -> Iterator[tuple[str, Path, str | None]]:
     for label, cdl in (("CDL, 3 points", _TRIANGLE), ("CDL, 50 points", strip_of_triangles(50))):
         (path := scratch / f"{len(cdl)}.cdl").write_text(cdl, encoding="utf-8")
         yield label, path, None
-    example = read_object(_EXAMPLE)
-    with Image.open(small := _EXAMPLE.with_name(example["image"])) as picture:
+    example = read_object(EXAMPLE)
+    with Image.open(small := EXAMPLE.with_name(example["image"])) as picture:
         zoom = (12e6 / (picture.width * picture.height)) ** 0.5
         size = (round(picture.width * zoom), round(picture.height * zoom))
         picture.convert("RGB").resize(size).save(large := scratch / "large.jpg")

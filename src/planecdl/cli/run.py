@@ -16,13 +16,12 @@ from ..cdl import parse_problem
 from ..cdl.document import parse_json
 from ..config import Settings
 from ..errors import InputError, quote
-from ..files import read_stream, read_text
+from ..files import EXAMPLE, read_stream, read_text
 from ..pipeline import Request, shared_pipeline
 from ..result import Result
 
 Item = TypeVar("Item")
 
-EXAMPLE = Path(__file__).parents[1] / "example" / "problem.json"
 _PICTURES = (
     ".png",
     ".jpg",

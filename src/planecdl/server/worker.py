@@ -12,13 +12,13 @@ import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from ..cdl import problem_from_dict
 from ..config import Settings
 from ..drawing import draw
 from ..drawing.overlay import overlay
 from ..errors import BackendError, InputError
+from ..files import EXAMPLE
 from ..geometry.construct import OutOfTime
 from ..interpreter.diagram.picture import open_picture
 from ..parallel import follow_parent
@@ -26,7 +26,6 @@ from ..pipeline import Pipeline, Request, shared_pipeline
 from ..result import Result
 from .jobs import LENGTH, Job, Reply, packed, reply_with
 
-_EXAMPLE = Path(__file__).parents[1] / "example" / "diagram.png"
 # Only the words after the last quotation are the pipeline's own.
 _PAST_A_LIMIT = re.compile(r'(?:than the limit of|may (?:have|be nested) at most) [^"]*$')
 _SERVER_ADDRESS = re.compile(r"the server at \S*[^\s:]")
@@ -54,7 +53,7 @@ def _warm_pipeline(settings: Settings) -> Pipeline:
 
         Detector(settings.reader_model)  # a wrong file is the operator's error, and not each client's
     if settings.interpreter == "embedded":
-        pipeline.interpret(Request(_EXAMPLE))
+        pipeline.interpret(Request(EXAMPLE.with_name("diagram.png")))
     return pipeline
 
 

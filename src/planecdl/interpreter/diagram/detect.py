@@ -35,16 +35,20 @@ class Detection:
     circles: Array
 
 
+def open_model(model: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a batch runs one process on each core
+    options.enable_mem_pattern = False  # every picture has its own shape
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(os.fspath(model), options, ["CPUExecutionProvider"])
+    except Exception:  # ONNX Runtime's errors share no other base class
+        raise InputError(f"{model}: cannot be loaded as an ONNX model") from None
+
+
 class Detector:
     def __init__(self, model: Path = SHIPPED) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch runs one process on each core
-        options.enable_mem_pattern = False  # every picture has its own shape
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(os.fspath(model), options, ["CPUExecutionProvider"])
-        except Exception:  # ONNX Runtime's errors share no other base class
-            raise InputError(f"{model}: cannot be loaded as an ONNX model") from None
+        self._session = open_model(model)
         if [output.name for output in self._session.get_outputs()] != ["fine", "coarse"]:
             raise InputError(f"{model}: not a diagram network made by `planecdl train`")
 
