@@ -159,7 +159,7 @@ def shared_pipeline(settings: Settings) -> Pipeline:
 def _agree(one: Solution, other: Solution) -> bool:
     if one.status != other.status or one.answer == other.answer:
         return one.status == other.status
-    return one.value is not None and other.value is not None and close(one.value, other.value)
+    return _is_number(one) and _is_number(other) and close(one.value or 0.0, other.value or 0.0)
 
 
 def _split(solutions: list[Solution]) -> Solution:
