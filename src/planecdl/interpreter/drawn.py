@@ -1,0 +1,21 @@
+"""What a picture shows: the diagram reader makes it, and the question is read against it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..cdl import Call, Points
+from ..geometry.figure import Figure
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """One reading of a diagram. `figure` is in the picture's pixels, with y negated, and no solver sees it."""
+
+    figure: Figure
+    facts: tuple[Call, ...] = ()  # ImgCDL: what the values and marks say
+    unit: str | None = None  # of the lengths in `facts`, where the picture gives one
+    angles: Mapping[str, Points] = field(default_factory=dict)  # by number or Greek letter; counter-clockwise
+    lines: Mapping[str, Points] = field(default_factory=dict)  # by small letter, with all their points in order
+    shaded: tuple[Call, ...] = ()  # the `Shape` of each face that is filled or hatched
