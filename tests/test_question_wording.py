@@ -15,6 +15,7 @@ from planecdl.answers.choices import choose
 from planecdl.answers.rounding import rounded
 from planecdl.cdl import canonical
 from planecdl.geometry.figure import Circle, Figure
+from planecdl.interpreter.drawn import Drawn
 from planecdl.interpreter.question import read_question
 
 HERE = Path(__file__).parent
@@ -35,7 +36,7 @@ ROUND = Figure(RIM | {"O": 0j}, (("A", "B"),), {"O": Circle(0j, 1, tuple("ACBD")
 def said(text, figure=None):
     question = read_question(text)
     assert not question.unread
-    reading = question.against(figure)
+    reading = question.against(figure and Drawn(figure))
     return {str(canonical(s)) for fact in reading.facts for s in fact} | (
         {str(reading.goal)} if reading.goal else set()
     )
@@ -114,7 +115,7 @@ def test_the_picture_says_what_is_referred_to(text, figure, statement):
 
 
 def test_one_letter_does_not_name_an_angle_where_three_rays_meet():
-    reading = read_question("Find ∠A").against(TRIANGLE)
+    reading = read_question("Find ∠A").against(Drawn(TRIANGLE))
     assert (reading.goal, reading.left_out) == (None, ("Find ∠A",))
 
 
@@ -178,7 +179,7 @@ def test_m_is_an_unknown_where_it_cannot_be_metres(text):
 
 
 def test_a_name_that_repeats_a_point_leaves_no_goal():
-    assert read_question("AB=3, DG is the altitude of triangle DDC. Find AB.").against(TRIANGLE).goal is None
+    assert read_question("AB=3, DG is the altitude of triangle DDC. Find AB.").against(Drawn(TRIANGLE)).goal is None
 
 
 def test_rounding_changes_the_answer_and_not_the_value():
@@ -231,7 +232,9 @@ WORDS = (
 @given(st.lists(st.sampled_from([*WORDS.split(", "), ","]), max_size=9), st.sampled_from([None, TRIANGLE, ROUND]))
 def test_no_text_breaks_the_reading_or_is_both_read_and_unread(words, figure):
     question = read_question(" ".join(words))
-    assert set(question.against(figure).left_out) <= {c.text for c in question.clauses if c.draft is not None}
+    assert set(question.against(figure and Drawn(figure)).left_out) <= {
+        c.text for c in question.clauses if c.draft is not None
+    }
 
 
 def test_a_picture_with_its_question_in_plain_words():

@@ -15,6 +15,7 @@ from ..cdl.parser import role_of
 from ..errors import InputError
 from ..geometry.figure import Figure
 from .agreement import oriented, shown
+from .drawn import Drawn
 from .protocol import Interpretation
 from .question import Question, Reading, read_question
 
@@ -52,7 +53,8 @@ class EmbeddedInterpreter:
         for views in self._reader.read(image, asked.mentions):
             group = {}
             for view in views:
-                reading, drawn = asked.against(view.figure), Problem(tuple(view.construction), tuple(view.facts))
+                reading = asked.against(Drawn(view.figure))
+                drawn = Problem(tuple(view.construction), tuple(view.facts))
                 for problem in _problems(reading, drawn, view.figure.points):
                     group[problem], left_out[problem] = view.figure, reading.left_out
             if not group.keys() <= seen.keys():

@@ -11,7 +11,7 @@ from ...cdl import Call, Node, Symbol, call
 from ...cdl.parser import split_points
 from ...cdl.syntax import walk
 from ...errors import InputError
-from ...geometry.figure import Figure
+from ..drawn import Drawn
 from .choices import split_choices
 from .clauses import Clause, clauses_of
 from .drafts import Unresolved, has, head, parts
@@ -45,10 +45,10 @@ class Question:
     clauses: tuple[Clause, ...] = ()
     choices: tuple[str, ...] = ()
 
-    def against(self, figure: Figure | None) -> Reading:
-        """What the clauses mean, beside a picture's figure or without one."""
+    def against(self, drawn: Drawn | None) -> Reading:
+        """What the clauses mean, beside a picture or without one."""
         units, spoilt = Units(), False
-        ledger, left_out = Ledger(Scene(self._drafts, figure), units), []
+        ledger, left_out = Ledger(Scene(self._drafts, drawn), units), []
         # The goal comes last, since its unit depends on the facts.
         for text, draft, _ in sorted(self.clauses, key=lambda c: c.draft is not None and has(c.draft, "Ask")):
             if draft is None:

@@ -15,6 +15,7 @@ from ...cdl.parser import split_points
 from ...cdl.syntax import walk
 from ...cdl.vocabulary import named_things
 from ...geometry.figure import Figure
+from ..drawn import Drawn
 from .drafts import Unresolved, head, letters, parts
 
 _NEAR = 0.2  # of the radius
@@ -23,8 +24,9 @@ _SIDE_BY_SIDE = 0.07  # the sine of the angle between two lines
 
 
 class Scene:
-    def __init__(self, drafts: Iterable[Node], figure: Figure | None) -> None:
-        self.figure = figure or Figure({}, (), {})
+    def __init__(self, drafts: Iterable[Node], drawn: Drawn | None) -> None:
+        self.drawn = drawn or Drawn(Figure({}, (), {}))
+        self.figure = self.drawn.figure
         self.at = self.figure.points
         self.polygons: list[Points] = []
         self.circles: list[str] = []
