@@ -89,6 +89,7 @@ ATTRIBUTES = {
     "PerimeterOfCircle": ("O", 10 * math.pi),
     "AreaOfCircle": ("O", 25 * math.pi),
     "PerimeterOfSector": ("OK5F10", 10 + 2.5 * math.pi),
+    "AreaOfShape": ("OK5F10,F10F5,F5K0,K0K5", 25 * math.pi / 4 + 12.5),
     "AreaOfSector": ("OK5F10", 6.25 * math.pi),
 }
 DECLARATIONS = {"Point", "Line", "Arc", "Angle", "Polygon", "Circle", "Free"}

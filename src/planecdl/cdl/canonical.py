@@ -29,7 +29,7 @@ def _canonical_value(node: Node) -> Node:
 def spellings(statement: Call) -> list[tuple[Points, ...]]:
     """Every way to write the arguments of a statement, all of them names, that means the same."""
     entry, words = VOCABULARY[statement.name], statement.words
-    if entry.name == "Shape":
+    if "edge" in entry.kinds:
         if len(words) == 1 and len(words[0]) == 2:
             return [words, (words[0][::-1],)]
         return [words[i:] + words[:i] for i in range(len(words))] if walk_edges(words)[1] else [words]

@@ -21,6 +21,9 @@ class Primitives(Protocol):
 
     def area(self, *corners: str) -> Quantity: ...
 
+    def enclosed(self, *edges: Points) -> Quantity:
+        """The area inside a closed path of segments and arcs."""
+
     def radius(self, circle: str) -> Quantity: ...
 
     def arc(self, circle: str, a: str, b: str) -> Quantity:

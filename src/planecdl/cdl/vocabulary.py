@@ -278,6 +278,8 @@ _ROWS = [
           lambda g, O, A, B: _arc_length(g, O, A, B) + 2 * g.radius(O)),
     Entry("attribute", "AreaOfSector(OAB)", "arc", "the area between the arc and two radii",
           lambda g, O, A, B: _arc_length(g, O, A, B) * g.radius(O) / 2),
+    Entry("attribute", "AreaOfShape(AB,BC,OCA)", "edge+", "the area inside a closed path of segments and arcs",
+          lambda g, *edges: g.enclosed(*edges)),
 
     Entry("operation", "Add(a,b)", "value+", "a + b, of any number of terms", symmetries="commute"),
     Entry("operation", "Sub(a,b)", "value value", "a − b"),

@@ -152,6 +152,12 @@ class Constraints:
     def area(self, *corners: str) -> Term:
         return terms.absolute(self._signed_area(corners))
 
+    def enclosed(self, *edges: Points) -> Term:
+        path, closed = walk_edges(edges)
+        if not closed:
+            raise InputError("its edges do not join up into a closed path")
+        return terms.absolute(self._signed_curved_area(edges, path))
+
     def radius(self, circle: str) -> Term:
         return terms.length((self.centre(circle), self.layout.rim(circle)))
 
@@ -244,7 +250,7 @@ class Constraints:
                 self.on_circle(*edge)
         if any(len(edge) == 3 for edge in edges):
             if closed and len(edges) > 2 and self.reading is not Reading.UNDIRECTED:
-                self._curved_face(edges, path)
+                self.positives.append(self._signed_curved_area(edges, path))
         elif self.reading is Reading.UNDIRECTED:
             self.polygon(*path[:-1] if closed else ())
         elif tuple(path) in self.layout.given_reflex:
@@ -258,10 +264,10 @@ class Constraints:
             if len(edge) == 2:
                 self._apart(*edge)
 
-    def _curved_face(self, edges: Sequence[Points], path: list[str]) -> None:
+    def _signed_curved_area(self, edges: Sequence[Points], path: list[str]) -> Term:
         area = self._signed_area(path[:-1])
         for edge, start in zip(edges, path, strict=False):
             if len(edge) == 3:
                 centre = self.centre(edge[0])
                 area += terms.cap((centre, edge[1]), (centre, edge[2])) * (1.0 if edge[1] == start else -1.0)
-        self.positives.append(area)
+        return area
