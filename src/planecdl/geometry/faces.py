@@ -10,7 +10,8 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from ..cdl import Call, Points, call
-from .figure import Figure
+from ..cdl.canonical import walk_edges
+from .figure import Figure, arc_path
 
 Step = TypeVar("Step")
 
@@ -34,6 +35,20 @@ def describe(figure: Figure) -> list[Call]:
     statements += [call("Collinear", line) for line in figure.lines if len(line) > 2]
     statements += [call("Cocircular", (name,), *filter(None, [c.points])) for name, c in figure.circles.items()]
     return list(dict.fromkeys(statements))
+
+
+def outline(shape: Call, figure: Figure) -> list[complex]:
+    """Points round the face that a `Shape` describes. An open angle, a segment or a point has none."""
+    corners, closed = walk_edges(shape.words)
+    path: list[complex] = []
+    for (*circle, a, b), start in zip(shape.words, corners if closed else [], strict=False):
+        piece = [figure.points[a], figure.points[b]]
+        if circle:
+            centre, radius = figure.circles[circle[0]].centre, figure.circles[circle[0]].radius
+            first, last = (cmath.phase(z - centre) for z in piece)
+            piece = arc_path(centre, radius, first, (last - first) % math.tau).tolist()
+        path += (piece if a == start else piece[::-1])[:-1]
+    return path
 
 
 def _edges(figure: Figure) -> list[_Edge]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -47,6 +47,12 @@ class Figure:
             for name, c in self.circles.items()
         }
         return Figure({name: z * factor + shift for name, z in self.points.items()}, self.lines, circles)
+
+    def without(self, points: Set[str]) -> Figure:
+        """The figure less some points that lie on no circle."""
+        lines = (tuple(p for p in line if p not in points) for line in self.lines)
+        kept = {name: z for name, z in self.points.items() if name not in points}
+        return Figure(kept, tuple(line for line in lines if len(line) > 1), self.circles)
 
     def sweeps(self) -> list[tuple[complex, float, float, float]]:
         """The centre, radius, first angle and extent of each drawn piece of a circle."""
