@@ -104,7 +104,7 @@ class _Marker:
         if text:
             reaches = radius + 14 + 7 * np.arange(11)
             spots = [vertex + cmath.rect(r, start + extent * t) for r in reaches for t in (0.5, 0.33, 0.67)]
-            self.sheet.write(_in_degrees(text), colour, spots)
+            self.sheet.write(_in_degrees(text), colour, self.sheet.in_sight(vertex, spots) or spots[:1])
 
     def _alike(self, kind: str, *segments: Points) -> None:
         """Give segments the same number of ticks or arrows as any that they are already said to match."""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import io
 import re
+from functools import cache
 from html import escape
+from typing import Any
 
 from .sheet import INK, LETTER_SIZE, Sheet
 
 _DOT = 3.2
-_OVERSAMPLE = 3
 # Pillow's own font lacks these signs.
 _RADICAL = [(0.04, 0.1), (0.14, 0.03), (0.3, 0.38), (0.54, -0.5), (1.1, -0.5)]
 _SPELT_OUT = str.maketrans({"π": " pi", "α": "alpha", "β": "beta", "γ": "gamma", "θ": "theta"})
@@ -45,31 +46,42 @@ def to_svg(sheet: Sheet) -> bytes:
     return "\n".join(parts).encode()
 
 
-def to_png(sheet: Sheet) -> bytes:
+def to_png(sheet: Sheet, draft: bool = False) -> bytes:
+    """Twice the SVG's size, to print well. A `draft` is of the SVG's size and all in black, and far quicker."""
     from PIL import Image, ImageDraw
 
     corner, size = sheet.frame()
-    zoom = 2 * _OVERSAMPLE  # twice the SVG's size, to print well
+    zoom, oversample = (2, 2) if draft else (6, 3)
+
+    def ink(colour: str) -> str:
+        return "black" if draft else colour
 
     def place(z: complex) -> tuple[float, float]:
         return (z.real - corner.real) * zoom, (corner.imag - z.imag) * zoom
 
-    image = Image.new("RGB", (int(size.real) * zoom, int(size.imag) * zoom), "white")
+    image = Image.new("L" if draft else "RGB", (int(size.real) * zoom, int(size.imag) * zoom), "white")
     pen = ImageDraw.Draw(image)
     for stroke in sheet.strokes:
-        pen.line([place(z) for z in stroke.path], stroke.colour, round(stroke.width * zoom), joint="curve")
+        pen.line([place(z) for z in stroke.path], ink(stroke.colour), round(stroke.width * zoom), joint="curve")
     for z in sheet.figure.points.values():
-        pen.circle(place(z), _DOT * zoom, INK)
+        pen.circle(place(z), _DOT * zoom, ink(INK))
     for text in sheet.texts:
         words = text.text.translate(_SPELT_OUT).strip()
         (x, y), em = place(text.centre), text.size * zoom
-        x -= pen.textlength(words.replace("√", "V"), font_size=em) / 2
+        x -= pen.textlength(words.replace("√", "V"), font=_font(em)) / 2
         for piece in re.split("(√)", words):
             if piece == "√":
-                pen.line([(x + em * dx, y + em * dy) for dx, dy in _RADICAL], text.colour, round(em / 14))
+                pen.line([(x + em * dx, y + em * dy) for dx, dy in _RADICAL], ink(text.colour), round(em / 14))
             else:
-                pen.text((x, y), piece, text.colour, anchor="lm", font_size=em)
-            x += pen.textlength(piece.replace("√", "V"), font_size=em)
+                pen.text((x, y), piece, ink(text.colour), anchor="lm", font=_font(em))
+            x += pen.textlength(piece.replace("√", "V"), font=_font(em))
     file = io.BytesIO()
-    image.reduce(_OVERSAMPLE).save(file, "PNG")
+    image.reduce(oversample).save(file, "PNG")
     return file.getvalue()
+
+
+@cache
+def _font(size: int) -> Any:
+    from PIL import ImageFont
+
+    return ImageFont.load_default(size)

@@ -13,7 +13,7 @@ _SIZE = 440.0
 
 def placed(figure: Figure, problem: Problem) -> Figure:
     """Every part keeps the same scale."""
-    parts = [_upright(part) for part in _parts(figure, problem)]
+    parts = [upright(part) for part in _parts(figure, problem)]
     boxes = [part.bounds() for part in parts]
     gap, left, moved = 0.25 * max(abs(high - low) for low, high in boxes), 0.0, []
     for part, (low, high) in zip(parts, boxes, strict=True):
@@ -47,7 +47,7 @@ def _parts(figure: Figure, problem: Problem) -> list[Figure]:
     ]
 
 
-def _upright(figure: Figure) -> Figure:
+def upright(figure: Figure) -> Figure:
     """The figure resting on its longest line."""
     if not figure.lines:
         return figure

@@ -41,6 +41,7 @@ class Sheet:
         self.figure = figure
         self.strokes: list[Stroke] = []
         self.texts: list[Text] = []
+        self.crowded = False  # whether some text found no clear spot
         self._ink: list[Array] = [np.array(list(figure.points.values()), complex)]
         self._wanted: list[tuple[Text, Array]] = []
         for line in figure.lines:
@@ -58,6 +59,16 @@ class Sheet:
         """Ask for a value at the first of some spots that is clear."""
         self._wanted.append((Text(0, text, colour, VALUE_SIZE), np.asarray(spots, complex)))
 
+    def in_sight(self, eye: complex, spots: Sequence[complex]) -> list[complex]:
+        """The spots that no line hides from a point."""
+        at = self.figure.points
+        ends = np.array([(at[line[0]], at[line[-1]]) for line in self.figure.lines], complex).reshape(-1, 2)
+        p, q = ((end - eye) / (np.array(spots)[:, None] - eye) for end in ends.T)
+        with np.errstate(all="ignore"):
+            reach = (p + (q - p) * p.imag / (p - q).imag).real
+        hidden = ((p.imag * q.imag < 0) & (reach > 1e-6) & (reach < 1)).any(1)
+        return [spot for spot, behind in zip(spots, hidden, strict=True) if not behind]
+
     def finish(self) -> None:
         """Place the letters, and then the values."""
         middle = sum(self.figure.bounds()) / 2
@@ -73,7 +84,9 @@ class Sheet:
         half, ink = text.half, np.concatenate(self._ink)
         away = ink[np.abs(ink - spots.mean()) < np.abs(spots - spots.mean()).max() + abs(half) + 8] - spots[:, None]
         gaps = np.maximum(np.abs(away.real) - half.real, np.abs(away.imag) - half.imag).min(1, initial=5)
-        centre = complex(spots[np.argmax(gaps - 0.02 * np.arange(len(spots)))])
+        best = np.argmax(gaps - 0.02 * np.arange(len(spots)))
+        centre = complex(spots[best])
+        self.crowded |= bool(gaps[best] < 0)
         self.texts.append(Text(centre, text.text, text.colour, text.size))
         across = np.linspace(-half.real, half.real, 2 * len(text.text) + 2)
         self._ink.append((centre + across[:, None] + 1j * half.imag * np.array([-1, 0, 1])).ravel())
