@@ -8,6 +8,7 @@ import re
 from ..cdl import parse_expression
 from ..cdl.typography import tidy
 from ..errors import InputError
+from .units import unit_of
 from .values import evaluate
 
 MAX_LENGTH = 300
@@ -45,6 +46,7 @@ _STEPS = [
         (r"(\d+)\s*°\s*(\d+)\s*'", r"(\1+\2/60)"),
     ]
 ]
+_UNWRAPPING = 4  # the first steps, which leave a unit bare
 _FRACTION = re.compile(r"\\frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")  # braces that are not a fraction's own
 
@@ -60,6 +62,19 @@ def expression_of(text: str) -> str | None:
         return str(parse_expression(_unbrace(text))).replace("Sqrt", "sqrt")
     except InputError:
         return None
+
+
+def unit_written(text: str) -> str | None:
+    """The unit that a value ends in, as `°`, `cm` or `cm²`."""
+    text = tidy(text).strip().removesuffix(".")
+    for pattern, replacement in _STEPS[:_UNWRAPPING]:
+        text = pattern.sub(replacement, text)
+    if not (found := re.search(rf"(?i)(?<![a-z\\]){_UNIT}\s*$|°\s*$", text)):
+        return None
+    if re.match("(?i)°|deg|度", written := found[0].strip()):
+        return None if re.search("sin|cos|tan", text) else "°"
+    name = re.sub(r"(?i)^(?:square|sq\.?|平方)\s*|\.?(?:\s*\^.*|2|\s+squared)?$", "", written)
+    return (unit_of(name) or name) + "²" * bool(re.search("(?i)sq|平方|2", written))
 
 
 def value_of(text: str) -> float | None:

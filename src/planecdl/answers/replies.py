@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from ..cdl.typography import tidy
-from ..completions import without_thought
+from ..completions import thought_of, without_thought
 from .choices import choose
 from .notation import MAX_LENGTH, expression_of, value_of
 from .values import close
 
-_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _ANNOUNCEMENT = re.compile(
     r"(?:\banswer|\bcorrect (?:option|choice))[*_]*(?:\s+is\b[*_]*\s*:?|\s*[:=]|(?=\n))|答案[是为]?:?|故选:?",
     re.IGNORECASE,
@@ -37,11 +37,30 @@ class Answer:
     choice: int | None = None
 
 
+@dataclass(frozen=True)
+class Box:
+    """A reply, cut at its last box. `alone` says that there is no other outside the thought."""
+
+    before: str
+    inside: str
+    after: str
+    alone: bool
+
+
+def boxed(reply: str) -> Box | None:
+    """A box in the thought is no answer. One that is never closed is empty."""
+    if not (boxes := list(BOX.finditer(spoken := without_thought(reply)))):
+        return None
+    start, end = boxes[-1].span()
+    inside = _inside_braces(spoken[end:][:MAX_LENGTH])
+    return Box(thought_of(reply) + spoken[:start], inside, spoken[end + len(inside) + 1 :], len(boxes) == 1)
+
+
 def find_answer(reply: str, choices: Sequence[str] = ()) -> Answer | None:
     """The last boxed answer outside the thought, else the last announced one, else a bare answer or a conclusion."""
     reply = tidy(without_thought(reply))
-    if boxes := list(_BOX.finditer(reply)):
-        final = _inside_braces(reply[boxes[-1].end() :][:MAX_LENGTH])
+    if box := boxed(reply):
+        final = box.inside
     elif announcements := list(_ANNOUNCEMENT.finditer(reply)):
         rest = reply[announcements[-1].end() :]
         line = rest.lstrip("*$ \n").partition("\n")[0][:MAX_LENGTH]
@@ -50,7 +69,7 @@ def find_answer(reply: str, choices: Sequence[str] = ()) -> Answer | None:
         final = _AFTERWORD.split(line)[0] if same_line and not _read(line, choices) else line
     else:
         final = reply if len(reply) <= MAX_LENGTH and "\n" not in reply.strip() and "=" not in reply else ""
-    if (answer := _read(final, choices)) or boxes:
+    if (answer := _read(final, choices)) or box:
         return answer
     conclusion = _CONCLUSION.fullmatch(reply.rstrip().rpartition("\n")[2][: MAX_LENGTH + 1])
     return _read(conclusion[1], choices) if conclusion and len(conclusion[0]) <= MAX_LENGTH else None
@@ -70,7 +89,7 @@ def matches(text: str | None, value: float | None, gold: str) -> bool:
 
 def _read(final: str, choices: Sequence[str]) -> Answer | None:
     written = _EMPHASIS.sub(lambda bold: bold[1] or "", final).strip("$*. \n")
-    plain = _WRAPPING.sub(lambda wrapped: wrapped[1] or " ", written).strip(". ")
+    plain = _unwrapped(written).strip(". ")
     if (letter := _LETTER.fullmatch(plain)) and (index := ascii_uppercase.index(letter[1] or letter[2])) < len(choices):
         named, beside = _chosen(index, choices), value_of(letter[3])
         hedged = re.match(r"(?:or|and|,)\s*\(?[A-Z]\b", letter[3])
@@ -103,5 +122,9 @@ def _inside_braces(text: str) -> str:
     return ""
 
 
+def _unwrapped(text: str) -> str:
+    return _WRAPPING.sub(lambda wrapped: wrapped[1] or " ", text)
+
+
 def _bare(text: str) -> str:
-    return "".join(tidy(text).lower().split())
+    return "".join(_unwrapped(tidy(text)).lower().split())

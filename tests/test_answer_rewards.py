@@ -1,0 +1,103 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from planecdl.answers.latex import latex_of
+from planecdl.answers.notation import value_of
+from planecdl.rewards import accuracy_reward, boxed_format_reward
+
+
+@pytest.mark.parametrize(
+    ("written", "gold", "reward"),
+    [
+        (r"\sqrt{12}", "2*sqrt(3)", 1),
+        (r"\frac{1}{\sqrt{2}}", r"\frac{\sqrt{2}}{2}", 1),
+        (r"x = 40^\circ", "40", 1),
+        (r"(2r)\pi", r"2\pi r", 1),
+        ("a^2 + 2a + 1", "(a+1)^2", 1),
+        (r"y = \sqrt{4r^2}", "2r", 1),
+        (r"2\pi", r"2\pi r", 0),
+        ("2x", "2y", 0),
+        ("x + 2", "2x", 0),
+        ("3.46", r"2\sqrt{3}", 1),
+        (r"2\sqrt{3}", "3.46", 1),
+        ("10.09", "10", 1),
+        ("10.11", "10", 0),
+        ("179", "180", 0),  # within 1%, but neither is a decimal
+        (r"\frac{22}{7}", r"\pi", 0),
+        ("0", "0", 1),
+        ("0.001", "0", 0),
+        ("true", "true", 1),
+        ("false", "true", 0),
+        (r"\text{obtuse}", "obtuse", 1),
+        ("3 or 4", "3", 0),
+        ("9^9^9^9", "3", 0),
+        ("__import__('os').getpid()", "2x", 0),
+        ("", "3", 0),
+    ],
+)
+def test_equal_expressions_or_near_decimals(written, gold, reward):
+    assert accuracy_reward([rf"So it is \boxed{{{written}}}."], [gold]) == [reward]
+
+
+def test_a_choice_must_be_the_exact_one():
+    replies = [rf"\boxed{{{text}}}" for text in ("B", "(B) 100", "100", "A", "100.5", "A or B", "E")]
+    rewards = accuracy_reward(replies, ["100"] * 7, choices=[["100.5", "100", "7"]] * 7)
+    assert rewards == [1, 1, 1, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "formed", "right"),
+    [
+        (r"The sum is 180, so \boxed{40}", 1, 1),
+        (r"The sum is 180, so $\boxed{\frac{80}{2}}$.", 1, 1),
+        (r"<think>Is it \boxed{50}? No.</think> \boxed{40}", 1, 1),
+        (r"\boxed{40}", 0, 1),
+        ("Answer: 40", 0, 1),
+        (r"It is \boxed{40}, or so I think", 0, 1),
+        (r"Try \boxed{40} and \boxed{50}", 0, 0),
+        (r"<think>It is \boxed{40}", 0, 0),
+        (r"It is \boxed{40", 0, 0),
+    ],
+)
+def test_the_format_is_reasoning_and_then_one_box(reply, formed, right):
+    completions = [[{"role": "assistant", "content": reply}]]
+    assert (boxed_format_reward(completions), accuracy_reward(completions, ["40"])) == ([formed], [right])
+
+
+@given(st.lists(st.sampled_from([r"\boxed{", "}", "{", "x", "2", "^", "/0", r"\frac", r"\sqrt", "-", "=", " "])))
+def test_no_reply_breaks_a_reward(pieces):
+    replies = ["".join(pieces)] * 2
+    assert {*accuracy_reward(replies, ["2x", "2"]), *boxed_format_reward(replies)} <= {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("π/2", r"\frac{\pi}{2}"),
+        ("2√3/3 cm", r"\frac{2\sqrt{3}}{3}\,\text{cm}"),
+        ("12平方米", r"12\,\text{m}^2"),
+        ("9 square inches", r"9\,\text{in}^2"),
+        ("40°", r"40^\circ"),
+        ("4.40", "4.40"),
+        ("2*pi*r", r"2\pi r"),
+        ("25*pi/4 - 6", r"\frac{25\pi}{4}-6"),
+        ("3-(x-1)", "3-(x-1)"),
+        ("2*3", r"2\cdot3"),
+        ("10*tan(25°)", r"10\tan(25^\circ)"),
+        ("the longer one", None),
+    ],
+)
+def test_answers_in_latex(text, latex):
+    assert latex_of(text) == latex
+    assert latex is None or latex_of(latex) == latex
+
+
+def combined(parts):
+    return st.builds("({}){}({})".format, parts, st.sampled_from("+-*/"), parts) | parts.map("-({})".format)
+
+
+@given(st.recursive(st.sampled_from(["2", "0.5", "17", "pi", "sqrt(3)", "5^2"]), combined, max_leaves=5))
+def test_latex_keeps_the_value(text):
+    if (value := value_of(text)) is not None:
+        assert value_of(latex_of(text)) == pytest.approx(value)
