@@ -154,7 +154,7 @@ def test_another_set_borrows_gold_cdl_but_not_the_answer(tmp_path):
 @pytest.mark.parametrize("name", SETS)
 def test_a_wrong_folder_says_what_is_expected_and_where_to_get_it(tmp_path, name):
     for folder in (tmp_path, tmp_path / "absent"):
-        with pytest.raises(InputError, match=r"Expected .* Get it from https://"):
+        with pytest.raises(InputError, match=r"Expected .* Get it from (https://|planecdl )"):
             load(name, folder)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from string import ascii_uppercase
@@ -27,7 +28,8 @@ class DirectBaseline:
     def solve(self, request: Request) -> Result:
         start = time.perf_counter()
         try:
-            result = _result(self._generator.generate(request.image, _prompt(request)), request)
+            prompt = prompt_for(request.question or "", request.choices)
+            result = _result(self._generator.generate(request.image, prompt), request)
         except InputError as error:
             result = Result(status="error", message=str(error))
         except BackendError as error:
@@ -38,10 +40,10 @@ class DirectBaseline:
 shared_baseline = lru_cache(maxsize=1)(DirectBaseline)
 
 
-def _prompt(request: Request) -> str:
-    choices = [f"({letter}) {choice}" for letter, choice in zip(ascii_uppercase, request.choices, strict=False)]
+def prompt_for(question: str, choices: Sequence[str]) -> str:
+    lettered = [f"({letter}) {choice}" for letter, choice in zip(ascii_uppercase, choices, strict=False)]
     wanted = "the letter of the right choice" if choices else "the value, or true or false for a claim,"
-    return "\n".join([request.question or "", *choices, f"Reason step by step, then put {wanted} in \\boxed{{}}."])
+    return "\n".join([question, *lettered, f"Reason step by step, then put {wanted} in \\boxed{{}}."])
 
 
 def _result(reply: str, request: Request) -> Result:

@@ -60,6 +60,8 @@ SETS = {
         "https://github.com/lupantech/InterGPS",
         ("english", "plain"),
     ),
+    "generated": DataSet("Generated problems", (batch_file.load,), "SPLIT/metadata.jsonl", "planecdl generate"),
+    "problems": DataSet("Problems", (batch_file.load,), f"a .jsonl file or {_BATCH}", "planecdl curate"),
 }
 
 
@@ -112,4 +114,4 @@ def _with_gold_cdl(samples: Iterator[Sample], selection: Selection) -> Iterator[
         held = folder and twin and formalgeo.problem_path(folder, twin).exists()
         gold = formalgeo7k.read_sample(folder, twin) if held and folder and twin else None
         levels = tuple(group for group in gold.groups if group.startswith("level ")) if gold else ()
-        yield replace(sample, formalgeo_id=twin, cdl=gold.cdl if gold else None, groups=sample.groups + levels)
+        yield replace(sample, formalgeo_id=twin, cdl=gold.cdl if gold else sample.cdl, groups=sample.groups + levels)

@@ -101,4 +101,6 @@ def on_hub(selection: Selection) -> bool:
 
 @cache
 def packaged_ids(name: str) -> Any:
-    return json.loads((Path(__file__).with_name("ids") / f"{name}.json").read_text(encoding="utf-8"))
+    """Empty for a user's own problems."""
+    path = Path(__file__).with_name("ids") / f"{name}.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
