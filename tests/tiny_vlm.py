@@ -5,6 +5,9 @@ import json
 from PIL import Image, ImageDraw
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SMALL = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+SMALL_TEXT = SMALL | {"num_key_value_heads": 1, "head_dim": 8}
 SPLITS = {"train": [1, 3, 4, 6, 117], "dev": [2, 5]}  # 117 is among the garbled ids
 
 
@@ -33,11 +36,21 @@ def make_smolvlm(folder):
     from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor
 
     config = AutoConfig.from_pretrained(SMOLVLM)
-    small = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config.text_config.update(small | {"num_key_value_heads": 1, "head_dim": 8})
-    config.vision_config.update(small)
+    config.text_config.update(SMALL_TEXT)
+    config.vision_config.update(SMALL)
     AutoModelForImageTextToText.from_config(config).save_pretrained(folder)
     AutoProcessor.from_pretrained(SMOLVLM).save_pretrained(folder)
+    return folder
+
+
+def make_smollm(folder):
+    """SmolLM2's own architecture and tokenizer."""
+    from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+
+    config = AutoConfig.from_pretrained(SMOLLM)
+    config.update(SMALL_TEXT)
+    AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(SMOLLM).save_pretrained(folder)
     return folder
 
 

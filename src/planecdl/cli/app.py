@@ -8,7 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import InputError, needs_extra
-from . import bench, serve
+from . import bench, data, serve
 from . import options as o
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -149,13 +149,14 @@ def train(
             from ..training.diagram.train import train_reader
 
             print(train_reader(load_recipe(Recipe, recipe, data=data, output=output), max_steps, report))
-        elif task in ("sft", "grpo"):
+        elif task in ("sft", "grpo", "curriculum", "answer-grpo", "distill"):
             from ..training.vlm import train as train_vlm
 
             print(train_vlm(recipe, max_steps, data, output, report))
         else:
-            raise InputError(f"{recipe}: task must be reader, sft or grpo")
+            raise InputError(f"{recipe}: task must be reader, sft, grpo, curriculum, answer-grpo or distill")
 
 
+data.register(app)
 serve.register(app)
 bench.register(app)
