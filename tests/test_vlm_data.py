@@ -12,7 +12,7 @@ from planecdl.completions import read_sections, thought_of, write_completion
 from planecdl.errors import InputError
 from planecdl.formalgeo import garbled_ids
 from planecdl.training.recipes import load_recipe
-from planecdl.training.vlm.data import build_dataset, completion_for, formalgeo_example
+from planecdl.training.vlm.data import build_dataset, cdl_rows, completion_for, formalgeo_example
 from planecdl.training.vlm.evaluate import measure, summarise
 from planecdl.training.vlm.objective import reward_functions
 from planecdl.training.vlm.recipe import Recipe, Reward, Targets
@@ -62,7 +62,7 @@ def test_only_train_ids_pass_and_none_that_is_garbled(folder):
     examples = training_examples(recipe(data=folder))
     assert [example.id for example in examples] == [1, 3, 4, 6]
     assert [example.id for example in training_examples(recipe(data=folder, ids="all"))] == [1, 2, 3, 4, 5, 6]
-    row = build_dataset(examples, Targets())[0]
+    row = build_dataset(cdl_rows(examples, Targets()))[0]
     assert row["image"].getpixel((0, 0)) == (255, 255, 255)
     assert row["completion"] == [{"role": "assistant", "content": row["gold"]}]
 
@@ -90,7 +90,7 @@ def test_rec_cot(folder, release, monkeypatch):
     monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", folder.parent / "cache")
     (example,) = training_examples(recipe(data=folder, rec_cot=str(release(folder))))
     assert (example.id, example.question, example.answer) == (3, "Find x.", "3")
-    row = build_dataset([example], Targets())[0]
+    row = build_dataset(cdl_rows([example], Targets()))[0]
     assert row["gold"] == RELEASED.replace(".</CDL>", ", goalCDL:['Value(LengthOfLine(AB))'].</CDL>")
     assert row["image"].size == (96, 64)
 

@@ -17,14 +17,22 @@ _GARBLED = Path(__file__).with_name("garbled.json")
 
 @dataclass(frozen=True)
 class Example:
-    """A problem with its gold CDL. `id` is FormalGeo's, if known; `thought` is a chain that came with the data."""
+    """A problem with its gold CDL. `id` is FormalGeo's, if known; `thought` is a chain that came with the data.
+
+    `reasoning` leads to the answer. `name` is the id that a problem file gives it.
+    """
 
     id: int | None
-    image: Path | bytes
+    image: Path | bytes | None
     question: str
     sections: dict[str, list[str]]
     answer: str = ""
     thought: str = ""
+    reasoning: str = ""
+    choices: tuple[str, ...] = ()
+    level: int = 1
+    name: str | None = None
+    generated: bool = False
 
 
 def split_ids(folder: Path | None, split: str) -> list[int]:

@@ -16,32 +16,40 @@ if TYPE_CHECKING:
 with needs_extra("vlm"):
     import torch
     from peft import PeftConfig, PeftModel
-    from transformers import AutoModelForImageTextToText, AutoProcessor
+    from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
     from transformers.utils.hub import has_file
     from transformers.utils.peft_utils import find_adapter_config_file
 
+_VISION: tuple[Any, Any] = (AutoModelForImageTextToText, AutoProcessor)
 
-def load_model(name: str, dtype: str = "auto", trainable: bool = False, **processor_settings: Any) -> tuple[Any, Any]:
-    """The model and the processor of a hub name, a folder or a LoRA adapter."""
+
+def load_model(
+    name: str, dtype: str = "auto", trainable: bool = False, text_only: bool = False, **processor_settings: Any
+) -> tuple[Any, Any]:
+    """The model and the processor of a hub name, a folder or a LoRA adapter. A text model's is its tokenizer."""
+    models, processors = (AutoModelForCausalLM, AutoTokenizer) if text_only else _VISION
     try:
         is_adapter = find_adapter_config_file(name) is not None
         base = str(PeftConfig.from_pretrained(name).base_model_name_or_path) if is_adapter else name
         # An adapter that was trained on smaller pictures brings the processor that makes them.
         brings_one = is_adapter and any(has_file(name, f"{p}processor_config.json") for p in ("", "pre"))
         source = name if brings_one else base
-        processor = AutoProcessor.from_pretrained(source, **processor_settings)  # type: ignore[no-untyped-call]
-        model = AutoModelForImageTextToText.from_pretrained(base, dtype=dtype)
+        processor = processors.from_pretrained(source, **processor_settings)
+        model = models.from_pretrained(base, dtype=dtype)
         return PeftModel.from_pretrained(model, name, is_trainable=trainable) if is_adapter else model, processor
     except Exception as error:  # the hub, each file format and each architecture have errors of their own
-        raise BackendError(f"{name}: cannot load it as a vision-language model: {quote(str(error), 300)}") from None
+        kind = "language" if text_only else "vision-language"
+        raise BackendError(f"{name}: cannot load it as a {kind} model: {quote(str(error), 300)}") from None
 
 
 class LocalGenerator(Generator):
     """Runs on the GPU where there is one. Threads take turns."""
 
-    def __init__(self, endpoint: Endpoint, **processor_settings: Any) -> None:
+    def __init__(self, endpoint: Endpoint, text_only: bool = False, **processor_settings: Any) -> None:
         super().__init__(endpoint)
-        model, self._processor = load_model(str(endpoint.model), **processor_settings)
+        model, self._processor = load_model(str(endpoint.model), text_only=text_only, **processor_settings)
+        self._tokenizer = self._processor if text_only else self._processor.tokenizer
+        self._tokenizer.padding_side, self._text_only = "left", text_only
         self._model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
         self._turn = threading.Lock()
 
@@ -62,21 +70,24 @@ class LocalGenerator(Generator):
         chats = []
         for image, prompt in zip(images, prompts, strict=True):
             picture = [] if image is None else [{"type": "image", "image": image}]
-            chats.append([{"role": "user", "content": [*picture, {"type": "text", "text": prompt}]}])
+            content = prompt if self._text_only else [*picture, {"type": "text", "text": prompt}]
+            chats.append([{"role": "user", "content": content}])
+        padding = {"padding": True, "padding_side": "left"}
         inputs = self._processor.apply_chat_template(
             chats,
             add_generation_prompt=True,
             tokenize=True,
             return_dict=True,
             return_tensors="pt",
-            processor_kwargs={"padding": True, "padding_side": "left"},
-        ).to(self._model.device, self._model.dtype)
+            **({"padding": True} if self._text_only else {"processor_kwargs": padding}),
+        )
+        inputs = inputs.to(self._model.device) if self._text_only else inputs.to(self._model.device, self._model.dtype)
         output = self._model.generate(
             **inputs,
             do_sample=False,
             max_new_tokens=self.endpoint.max_tokens,
             max_time=self.endpoint.timeout,
-            pad_token_id=self._processor.tokenizer.pad_token_id,
+            pad_token_id=self._tokenizer.pad_token_id,
         )
         rows: list[list[int]] = output[:, inputs["input_ids"].shape[1] :].tolist()
         return rows

@@ -1,4 +1,4 @@
-"""Training the vision-language interpreter: SFT on a chain of thought, then GRPO."""
+"""Training language models with TRL: the interpreter that writes CDL, and reasoners that answer by themselves."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How well a model writes CDL: its format rate, and each section's precision and recall."""
+"""How well a trained model does: its format rate, and then its accuracy or each section's precision and recall."""
 
 from __future__ import annotations
 
@@ -22,13 +22,15 @@ from ...formalgeo import Example
 from ...interpreter.diagram.picture import open_picture
 from ...interpreter.vlm import Generator, load_generator
 from ...interpreter.vlm.record import read_record
+from ...rewards.answers import boxed_format_reward, is_correct
 from ...rewards.functions import finished_sections, format_reward, score_completion
 from ...rewards.matching import canonical_text
 from ..recipes import load_recipe
-from .data import completion_for, formalgeo_examples
+from . import reasoning
+from .data import cdl_rows, completion_for, load_examples
 from .recipe import Recipe
 
-_RATES = ("format", "parses")
+_RATES = ("format", "parses", "accuracy")  # by their first word
 
 
 def measure(completion: str, gold: str, recipe: Recipe) -> dict[str, float]:
@@ -44,14 +46,24 @@ def measure(completion: str, gold: str, recipe: Recipe) -> dict[str, float]:
     return figures | {"reward": reward}
 
 
+def measure_answer(completion: str, example: Example) -> dict[str, float]:
+    right = float(is_correct(completion, example.answer, example.choices))
+    return {
+        "format": boxed_format_reward([completion])[0],
+        "accuracy": right,
+        f"accuracy at level {example.level}": right,
+    }
+
+
 def summarise(
     rows: Sequence[Mapping[str, float]], baseline: Sequence[Mapping[str, float]] | None = None
 ) -> dict[str, tuple[float, float, float]]:
     """Each figure's mean over problems, or its paired change from a baseline, and the 95% interval."""
     summary = {}
-    for name in rows[0]:
-        values = np.array([row[name] for row in rows]) - ([row[name] for row in baseline] if baseline else 0)
-        if name in _RATES and not baseline:
+    for name in dict.fromkeys(name for row in rows for name in row):
+        values = np.array([row[name] for row in rows if name in row])
+        values = values - ([row[name] for row in baseline if name in row] if baseline else 0)
+        if name.split()[0] in _RATES and not baseline:
             low, high = stats.binomtest(int(values.sum()), len(values)).proportion_ci(method="wilson")
         elif np.ptp(values) == 0:
             low = high = values[0]
@@ -61,27 +73,35 @@ def summarise(
     return summary
 
 
-def write_completions(generator: Generator, examples: Sequence[Example], batch: int) -> Iterator[tuple[Example, str]]:
+def write_completions(
+    generator: Generator, examples: Sequence[Example], recipe: Recipe, batch: int
+) -> Iterator[tuple[Example, str]]:
     examples = sorted(examples, key=lambda example: len(example.question))  # a batch lasts as long as its longest
     for start in range(0, len(examples), batch):
         group = examples[start : start + batch]
-        replies = generator.replies([open_picture(e.image) for e in group], [prompt_for(e.question) for e in group])
+        pictures = [None if recipe.text_only or e.image is None else open_picture(e.image) for e in group]
+        prompts = [reasoning.prompt_for(e, recipe.sees) if recipe.answers else prompt_for(e.question) for e in group]
+        replies = generator.replies(pictures, prompts)
         yield from zip(group, (reply.text for reply in replies), strict=True)
         print(f"{start + len(group)}/{len(examples)}", file=sys.stderr)
 
 
-def _read_completions(path: Path, examples: Sequence[Example]) -> dict[int | None, str]:
+def _key(example: Example) -> str | int | None:
+    return example.name or example.id
+
+
+def _read_completions(path: Path, examples: Sequence[Example]) -> dict[Any, str]:
     with blame(path):
         lines = path.read_text(encoding="utf-8").splitlines()
     saved = {row.get("id"): str(row.get("completion")) for row in map(parse_json, lines)}
-    if missing := [example.id for example in examples if example.id not in saved]:
+    if missing := [key for key in map(_key, examples) if key not in saved]:
         raise InputError(f"{path}: has no completion for problem {missing[0]}; use the same --split and --limit")
     return saved
 
 
 def evaluate(
     recipe_path: Annotated[Path, typer.Argument(metavar="RECIPE")],
-    data: Annotated[Path, typer.Option(help="A FormalGeo7k folder.")],
+    data: Annotated[Path, typer.Option(help="A FormalGeo7k folder, a generated one, or a .jsonl file.")],
     model: Annotated[str | None, typer.Option(help="By default, the recipe's output.")] = None,
     url: Annotated[str | None, typer.Option(help="A server that holds the model.")] = None,
     grammar: Annotated[bool, typer.Option(help="Hold the server to the decoding grammar.")] = False,
@@ -92,9 +112,16 @@ def evaluate(
     save: Annotated[Path | None, typer.Option(help="Keep the completions here; if it exists, score those.")] = None,
     against: Annotated[Path | None, typer.Option(help="Show the change from these saved completions.")] = None,
 ) -> None:
-    """Print the format rate, and each section's precision and recall, in percent with 95% intervals."""
+    """Print the format rate, and the accuracy or each section's precision and recall, with 95% intervals."""
     recipe = load_recipe(Recipe, recipe_path)
-    examples = list(formalgeo_examples(data, split))
+    examples = load_examples(data, split)
+    if recipe.answers:  # the same problems for every recipe that shows the model the same
+        posed = recipe.model_copy(update={"task": "answer-grpo", "data": data})
+        examples = [example for example, _ in reasoning.reasoning_rows(examples, posed)]
+    else:
+        examples = [example for example, _ in cdl_rows(examples, recipe.targets)]
+    if len(set(map(_key, examples))) < len(examples):
+        raise InputError(f"{data}: two problems have the same id")
     examples = random.Random(0).sample(examples, len(examples))[:limit]
     if not examples:
         raise InputError(f"{data}: the split {split} is empty")
@@ -105,15 +132,18 @@ def evaluate(
     if save and save.exists():
         written = _read_completions(save, examples)
     else:
-        generator = load_generator(Endpoint(url, model, 3600, max_tokens), grammar, **recipe.processor)
-        written = {example.id: text for example, text in write_completions(generator, examples, batch)}
+        settings = recipe.processor | {"text_only": recipe.text_only}
+        generator = load_generator(Endpoint(url, model, 3600, max_tokens), grammar, **settings)
+        written = {_key(example): text for example, text in write_completions(generator, examples, recipe, batch)}
         if save:
             lines = (json.dumps({"id": key, "completion": text}) + "\n" for key, text in written.items())
             with blame(save):
                 save.write_text("".join(lines), encoding="utf-8")
 
     def figures(completions: Mapping[Any, str]) -> list[dict[str, float]]:
-        return [measure(completions[e.id], completion_for(e, recipe.targets), recipe) for e in examples]
+        if recipe.answers:
+            return [measure_answer(completions[_key(e)], e) for e in sorted(examples, key=lambda e: e.level)]
+        return [measure(completions[_key(e)], completion_for(e, recipe.targets), recipe) for e in examples]
 
     print(f"{len(examples)} {split} problems" + (f", change from {against}" if against else ""))
     for name, (mean, low, high) in summarise(figures(written), figures(before) if before else None).items():

@@ -11,14 +11,20 @@ from ...answers.replies import matches
 from ...chat import Endpoint
 from ...errors import BackendError
 from ...interpreter.vlm import read_completion
-from ...rewards import format_reward, section_reward
+from ...rewards import accuracy_reward, boxed_format_reward, format_reward, section_reward
 from ...rewards.functions import Completion, RewardFunction, finished_sections, text_of
 from ...solver.llm import LLMSolver
 from ...solver.numeric import NumericSolver
 from ...solver.protocol import Solver, Task
-from .recipe import Reward
+from .recipe import Recipe, Reward
 
 _REQUESTS_AT_ONCE = 32
+
+
+def objective(recipe: Recipe) -> tuple[list[RewardFunction], list[float]]:
+    if not recipe.answers:
+        return reward_functions(recipe.reward)
+    return [boxed_format_reward, accuracy_reward], [recipe.answer_weights.format, recipe.answer_weights.accuracy]
 
 
 def reward_functions(settings: Reward) -> tuple[list[RewardFunction], list[float]]:

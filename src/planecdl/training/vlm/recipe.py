@@ -1,13 +1,35 @@
-"""The settings of a recipe whose `task` is `sft` or `grpo`."""
+"""The settings of a recipe that trains a language model."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from ...rewards import PAPER_WEIGHTS
+
+Sees = Literal["picture", "cdl", "both"]
+
+_ONLY_FOR = {
+    "targets": ("sft", "grpo"),
+    "reward": ("sft", "grpo"),
+    "sees": ("curriculum", "answer-grpo"),
+    "review": ("curriculum",),
+    "answer_weights": ("answer-grpo", "distill"),
+    "retries": ("answer-grpo", "distill"),
+    "teacher": ("distill",),
+}
 
 
 class Settings(BaseModel):
@@ -42,13 +64,25 @@ class Reward(Settings):
     solver_seconds: PositiveFloat = 2
 
 
+class AnswerWeights(Settings):
+    format: NonNegativeFloat = 0.1
+    accuracy: NonNegativeFloat = 0.9
+
+
+class Teacher(Settings):
+    """Without `model`, it is a frozen copy of the model that the run starts from. At weight 0 none is loaded."""
+
+    model: str | None = None
+    weight: NonNegativeFloat = 0.1
+
+
 class Recipe(Settings):
     """`processor`, `lora` and `trainer` go unchanged to transformers, PEFT's `LoraConfig` and TRL's config.
 
     `start_from` is an earlier run to go on from; while there is none, training starts from `model`.
     """
 
-    task: Literal["sft", "grpo"]
+    task: Literal["sft", "grpo", "curriculum", "answer-grpo", "distill"]
     model: str
     start_from: Path | None = None
     output: Path
@@ -57,9 +91,36 @@ class Recipe(Settings):
     ids: Literal["train", "all"] = "train"
     targets: Targets = Targets()
     reward: Reward = Reward()
+    sees: Sees = "picture"
+    review: float = Field(0.25, ge=0, le=1)
+    answer_weights: AnswerWeights = AnswerWeights()
+    retries: NonNegativeInt = 0
+    teacher: Teacher = Teacher()
+    merge: bool = False
     dtype: Literal["bfloat16", "float32"] = "bfloat16"
     threads: PositiveInt | None = None
     freeze: list[str] = []
     processor: dict[str, Any] = {}
     lora: dict[str, Any] | None = None
     trainer: dict[str, Any] = {}
+
+    @field_validator("processor", mode="before")
+    @classmethod
+    def _cleared(cls, settings: Any) -> Any:
+        return {} if settings is None else settings
+
+    @property
+    def answers(self) -> bool:
+        """Whether the model answers by itself. If not, it writes CDL."""
+        return self.task not in ("sft", "grpo")
+
+    @property
+    def text_only(self) -> bool:
+        return self.sees == "cdl"
+
+    @model_validator(mode="after")
+    def _fits_task(self) -> Recipe:
+        for key, tasks in _ONLY_FOR.items():
+            if self.task not in tasks and getattr(self, key) != Recipe.model_fields[key].default:
+                raise ValueError(f"{key} has no effect on the task {self.task}: it is for {', '.join(tasks)}")
+        return self

@@ -22,57 +22,89 @@ from ...formalgeo import Example
 from ...interpreter.vlm.local import load_model
 from ...interpreter.vlm.record import read_record
 from ...rec_cot import rec_cot_examples
-from .data import build_dataset, formalgeo_examples
-from .objective import reward_functions
+from .curriculum import in_stages
+from .data import build_dataset, cdl_rows, load_examples
+from .distill import DistillingTrainer, load_teacher
+from .merge import MERGED, save_merged
+from .objective import objective
+from .reasoning import reasoning_rows
 from .recipe import Recipe
 from .records import write_log, write_record
+from .sampling import ResamplingTrainer
 
 Report = Callable[[str], None]
 
-_TRL: dict[str, tuple[Any, Any]] = {"sft": (SFTConfig, SFTTrainer), "grpo": (GRPOConfig, GRPOTrainer)}
+_TRL: dict[str, tuple[Any, Any]] = {
+    "sft": (SFTConfig, SFTTrainer),
+    "grpo": (GRPOConfig, GRPOTrainer),
+    "curriculum": (SFTConfig, SFTTrainer),
+    "answer-grpo": (GRPOConfig, ResamplingTrainer),
+    "distill": (GRPOConfig, ResamplingTrainer),
+}
 
 
 def run(recipe: Recipe, report: Report) -> None:
     if recipe.threads:
         torch.set_num_threads(recipe.threads)
     examples = training_examples(recipe)
-    dataset = build_dataset(examples, recipe.targets)
+    rows = reasoning_rows(examples, recipe) if recipe.answers else cdl_rows(examples, recipe.targets)
+    parts: dict[str, Any] = {"train_dataset": build_dataset(rows, pictures=not recipe.text_only)}
     settings = {"output_dir": str(recipe.output), "report_to": "none", "disable_tqdm": True} | recipe.trainer
-    parts: dict[str, Any] = {"train_dataset": dataset}
-    if recipe.task == "grpo":
-        parts["reward_funcs"], settings["reward_weights"] = reward_functions(recipe.reward)
     config, trainer_class = _TRL[recipe.task]
+    if config is GRPOConfig:
+        parts["reward_funcs"], settings["reward_weights"] = objective(recipe)
     with _setting("trainer"):
         args = config(**settings)  # before the model, which FSDP and DeepSpeed load in shards
     report = report if args.process_index == 0 else lambda _: None
+    if recipe.task == "curriculum":
+        parts["train_dataset"] = in_stages(parts["train_dataset"], [e.level for e, _ in rows], recipe.review, args)
+    if config is GRPOConfig and len(rows) < (needed := args.generation_batch_size // args.num_generations):
+        raise InputError(f"a step takes {needed} problems, and there are only {len(rows)} to train on")
 
     start, checkpoint = _starting_model(recipe, report), _last_checkpoint(recipe)
     # Left to itself, the trainer would take one more step each time that a finished run is started.
     if checkpoint and _holds_model(recipe.output) and 0 < args.max_steps <= int(checkpoint.rpartition("-")[2]):
         report(f"{recipe.output} has had its {args.max_steps} steps: change --output to train afresh")
+        if args.process_index == 0 and not (recipe.output / MERGED).exists():
+            _merge(recipe, report)
         return
-    model, processor = load_model(start, recipe.dtype, trainable=True, **recipe.processor)
+    model, processor = load_model(start, recipe.dtype, trainable=True, text_only=recipe.text_only, **recipe.processor)
     _freeze(model, recipe.freeze)
     if recipe.lora is not None and not isinstance(model, PeftModel):  # an adapter goes on training as it is
         with _setting("lora"):
             parts["peft_config"] = LoraConfig(**recipe.lora)
+    if trainer_class is ResamplingTrainer:
+        parts["retries"] = recipe.retries
+    if recipe.task == "distill" and recipe.teacher.weight:
+        trainer_class = DistillingTrainer
+        parts |= {"teacher": load_teacher(recipe, start, processor), "weight": recipe.teacher.weight}
     with _setting("trainer"):
         trainer = trainer_class(model, args=args, processing_class=processor, **parts)
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(_Progress(recipe.output, report))
     if trainer.is_world_process_zero():
-        write_record(recipe, start, [example.id for example in examples])
-    report(f"{recipe.task} of {checkpoint or start} on {len(examples)} problems, in {args.world_size} process(es)")
+        write_record(recipe, start, [example.id for example, _ in rows if not example.generated])
+    if left_out := len(examples) - len(rows):
+        report(f"{left_out} problems are left out, since they lack something that this recipe needs")
+    report(f"{recipe.task} of {checkpoint or start} on {len(rows)} problems, in {args.world_size} process(es)")
     trainer.train(resume_from_checkpoint=checkpoint)
     trainer.save_model()
+    if trainer.is_world_process_zero():
+        _merge(recipe, report)
+
+
+def _merge(recipe: Recipe, report: Report) -> None:
+    """A model that was trained whole is loadable as it is."""
+    if recipe.merge and (recipe.output / "adapter_config.json").is_file():
+        report(f"the merged model is in {save_merged(recipe.output, recipe.text_only)}")
 
 
 def training_examples(recipe: Recipe) -> list[Example]:
     """FormalGeo7k holds many test problems of other benchmarks, so only `train` ids pass unless all are asked for."""
     if recipe.rec_cot is None:
         if recipe.data is None:
-            raise InputError("there is no data to train on: give --data FORMALGEO7K_FOLDER, or rec_cot in the recipe")
-        return list(formalgeo_examples(recipe.data, recipe.ids))
+            raise InputError("there is no data to train on: give --data FOLDER, or rec_cot in the recipe")
+        return load_examples(recipe.data, recipe.ids)
     examples = list(rec_cot_examples(recipe.rec_cot, recipe.data))
     if recipe.ids == "all":
         return examples
@@ -131,5 +163,5 @@ class _Progress(TrainerCallback):
         if state.is_world_process_zero:
             write_log(self._output, state.log_history)
             last = state.log_history[-1]
-            if shown := [f"{key} {last[key]:.4g}" for key in ("loss", "reward", "kl") if key in last]:
+            if shown := [f"{key} {last[key]:.4g}" for key in ("loss", "reward", "kl", "teacher_kl") if key in last]:
                 self._report(f"step {state.global_step}/{state.max_steps}: {', '.join(shown)}")
