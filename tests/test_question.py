@@ -108,7 +108,7 @@ def test_a_question_at_the_limit_is_still_read(piece):
 @given(st.lists(st.sampled_from([*"=,.(∠°⊥-", "AB", "ABC", "3", "x", " is ", "Find ", "the area of "]), max_size=14))
 def test_every_character_of_any_text_is_read_or_reported(pieces):
     question = read_question(text := "".join(pieces))
-    assert question.statements or question.unread or not text.strip(",.( ")
+    assert question.clauses or not text.strip(",.( ")
 
 
 def test_formalgeo_wording_gives_its_own_cdl(formalgeo):

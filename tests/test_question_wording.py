@@ -134,7 +134,7 @@ def test_named_lines_are_parallel_only_where_the_picture_singles_them_out():
         ("D is not on AB", True),
         ("D is on AB or on AC", True),
         ("△ABC is moved to △DEF", True),
-        ("∠1=30°", True),
+        ("∠1 is 30° or so", True),
         ("点D不在AB上", True),
         ("AB>AC", True),
     ],

@@ -14,6 +14,7 @@ _TABLE = {
     "in": ("0.0254", "inch(?:es)?"),
     "ft": ("0.3048", "f[eo]{2}t"),
     "yd": ("0.9144", "yards?"),
+    "nmi": ("1852", "nautical miles?|海里"),
     "mi": ("1609.344", "miles?"),
 }
 METRES = {unit: Fraction(size) for unit, (size, _) in _TABLE.items()}

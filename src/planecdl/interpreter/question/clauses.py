@@ -11,57 +11,64 @@ from ...cdl.syntax import walk
 from ...errors import InputError
 from .drafts import has, head, list_sizes, parts
 from .grammar import Grammar, Matcher
+from .stories import Teller
 from .tokens import Token
 
 _STOPS = {".", "?", "!", ";"}
 _COMMAS = {",", "and"}
-_BREAKS = _STOPS | _COMMAS | {"then", "if", "given", "且", "则", "(", ")", ":"}
+_BREAKS = _STOPS | _COMMAS | {"then", "if", "given", "且", "则", "若", "(", ")", ":"}
 _BEFORE_LIST = {",", "point", "if", "given", "side", "line", "点", "若", "边"}
 _MOST_ENDS = 8
+_PASSED, _TOLD = 0.3, 0.1  # in unread tokens: the cost of a word that a story passes over, and of its clause
 _LONGEST = 80  # tokens, after which any comma ends an unread clause
 _ROUND = ("Rim", "Bow", "Touches", "IsDiameterOfCircle", "Radial", "Cevian", "Mention")
 _PAIRING = ("Role", "Such", "Upon", "Upright", "Halves", "Bisects", "Alongside")
 
 
 class Clause(NamedTuple):
-    """`draft` is None where no rule fits. Such a clause may still be known to do no more than describe the figure."""
+    """`draft` is None where no rule fits. A `loose` clause has words that were passed over, since beside a picture they
+    can do no more than describe it.
+    """
 
     text: str
     draft: Node | None
-    describes: bool = False
+    loose: bool = False
 
 
 def clauses_of(text: str, grammar: Grammar) -> Iterator[Clause]:
     tokens = grammar.lexicon.read(text)
-    for start, end, draft in _Cutter(grammar, tokens).spans():
-        describes = draft is None and grammar.lexicon.only_describes(tokens[start:end])
-        yield Clause(text[tokens[start].start : tokens[end - 1].end], draft, describes)
+    teller = Teller(grammar, tokens) if grammar.lexicon.is_story(text) else None
+    for start, (_, end, draft, told) in _Cutter(grammar, tokens, teller).spans():
+        loose = told or (draft is None and grammar.lexicon.only_describes(tokens[start:end]))
+        yield Clause(text[tokens[start].start : tokens[end - 1].end], draft, loose)
 
 
 class _Cut(NamedTuple):
     """The first clause of the best way to read on from some token, and how many tokens that way leaves unread."""
 
-    unread: int
+    unread: float
     end: int
     draft: Node | None
+    told: bool = False  # as part of a story
 
 
 class _Cutter:
-    def __init__(self, grammar: Grammar, tokens: list[Token]) -> None:
-        self._matcher, self._tokens = Matcher(grammar, tokens), tokens
+    def __init__(self, grammar: Grammar, tokens: list[Token], teller: Teller | None) -> None:
+        self._matcher, self._tokens, self._teller = Matcher(grammar, tokens), tokens, teller
         self._keys = [token.key for token in tokens] + ["."] * 4
 
-    def spans(self) -> list[tuple[int, int, Node | None]]:
+    def spans(self) -> list[tuple[int, _Cut]]:
         cuts, start = self._cuts(), 0
-        spans: list[tuple[int, int, Node | None]] = []
+        spans: list[tuple[int, _Cut]] = []
         while start < len(self._tokens):
-            _, end, draft = cuts[start]
-            if draft is not None or self._keys[start] not in _BREAKS:
+            cut = cuts[start]
+            if cut.draft is not None or self._keys[start] not in _BREAKS:
                 # An unread clause may be the end of a list, and then the clause before it was cut short.
-                if draft is None and spans and self._keys[start - 1] in _COMMAS and _may_go_on(spans[-1][2]):
+                listed = cut.draft is None and spans and self._keys[start - 1] in _COMMAS
+                if listed and _may_go_on(spans[-1][1].draft):
                     start = spans.pop()[0]
-                spans.append((start, end, draft))
-            start = end
+                spans.append((start, cut))
+            start = cut.end
         return spans
 
     def _cuts(self) -> dict[int, _Cut]:
@@ -77,17 +84,36 @@ class _Cutter:
                 found = self._clause(start, cuts)
                 end = found.end if found else self._end_of_unread(start)
                 cuts[start] = found or _Cut(end - start + cuts[end].unread, end, None)
+                if cuts[start].unread and (found := self._story(start, cuts)) and found.unread < cuts[start].unread:
+                    cuts[start] = found
         return cuts
 
     def _clause(self, start: int, cuts: dict[int, _Cut]) -> _Cut | None:
         try:
             matches = self._matcher.match("clause", start)
-            ends = [end for end in matches if end == len(self._tokens) or self._keys[end] in _BREAKS]
+            ends = [end for end in matches if self._keys[end] in _BREAKS]
             for end in sorted(ends, key=lambda end: (cuts[end].unread, -end))[:_MOST_ENDS]:
                 if _lists_pair(draft := parse_unchecked(matches[end])):
                     return _Cut(cuts[end].unread, end, draft)
         except (InputError, RecursionError):
             pass  # it has the form of a clause, but is no statement
+        return None
+
+    def _story(self, start: int, cuts: dict[int, _Cut]) -> _Cut | None:
+        if self._teller is None:
+            return None
+        try:
+            tellings = self._teller.tellings(start, self._end_of_unread(start))
+            costs = {
+                t: _TOLD + _PASSED * t.passed + cuts[t.end].unread for t in tellings if self._keys[t.end] in _BREAKS
+            }
+            for telling in sorted(costs, key=costs.__getitem__)[:_MOST_ENDS]:
+                draft = parse_unchecked(output) if (output := self._teller.output(start, telling)) else None
+                # In "the lawn's area", the words passed over say whose area it is.
+                if draft is None or (_lists_pair(draft) and not has(draft, "Its")):
+                    return _Cut(costs[telling], telling.end, draft, told=True)
+        except (InputError, RecursionError):
+            pass
         return None
 
     def _end_of_unread(self, start: int) -> int:

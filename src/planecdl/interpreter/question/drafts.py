@@ -15,6 +15,15 @@ class Unresolved(Exception):
     """A draft refers to something that neither the words nor the picture single out."""
 
 
+class Contradicted(Unresolved):
+    """The picture plainly shows something else than the words say."""
+
+
+def is_spare(name: str) -> bool:
+    """Whether a name is one of those that stand in where a question has none."""
+    return name.endswith("9")
+
+
 def term(name: str, *args: Node | str) -> Call:
     return Call(name, tuple(Symbol(arg) if isinstance(arg, str) else arg for arg in args))
 

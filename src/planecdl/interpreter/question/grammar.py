@@ -13,6 +13,7 @@ from .tokens import Key, Lexicon, Token
 
 _CHOICE = re.compile(r"(<[^<>]+>|\[[^\[\]]+\])")
 _MOST_ENDS = 32  # of a group at one place, so that an endless list takes linear time
+_RUNS = {"noun": (("noun",), 6), "prose": (("noun", "loose", "binding"), 30)}  # of which tokens, and how many
 _HOLE = re.compile(r"\$([0-9])|\b([A-Z]+)\b")
 
 
@@ -101,10 +102,13 @@ def _joined(output: str) -> str:
 
 
 class Matcher:
-    """All the ways in which a grammar matches one text. Each group is tried once at each position."""
+    """All the ways in which a grammar matches one text. Each group is tried once at each position.
 
-    def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
-        self._groups, self._tokens = grammar.groups, tokens
+    `{noun}` and `{prose}` match only in a story, for which `kinds` says what each token is.
+    """
+
+    def __init__(self, grammar: Grammar, tokens: Sequence[Token], kinds: Sequence[str] = ()) -> None:
+        self._groups, self._tokens, self._kinds = grammar.groups, tokens, kinds
         self._known: dict[tuple[str, int], dict[int, str]] = {}
 
     def match(self, group: str, start: int) -> dict[int, str]:
@@ -113,10 +117,22 @@ class Matcher:
             return found
         if start == len(self._tokens):
             return {}
+        if group in _RUNS:
+            return self._run(group, start)
         if group not in self._groups:
             return {start + 1: self._tokens[start].text} if self._tokens[start].kind == group else {}
         found = self._known[group, start] = self._search(self._groups[group], start)
         return found
+
+    def _run(self, group: str, start: int) -> dict[int, str]:
+        allowed, longest = _RUNS[group]
+        ends = {}
+        for at, kind in enumerate(self._kinds[start : start + longest], start):
+            if kind not in allowed or self._tokens[at].key in (",", ".", ";", "?"):
+                break
+            if kind != "binding":
+                ends[at + 1] = "Nothing"
+        return ends
 
     def _search(self, root: _Node, start: int) -> dict[int, str]:
         best: dict[int, tuple[int, str]] = {}

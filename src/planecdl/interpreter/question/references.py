@@ -7,57 +7,82 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ...cdl import Call, Node, Points, Symbol
 from ...cdl.parser import split_points
 from ...cdl.syntax import walk
 from ...cdl.vocabulary import named_things
-from ...geometry.figure import Figure
 from ..drawn import Drawn
-from .drafts import Unresolved, head, letters, parts
+from .drafts import Unresolved, head, is_spare, letters, parts
+from .outlines import between, in_line, junctions, the_polygon
 
 _NEAR = 0.2  # of the radius
 _CENTRAL = 0.08
-_SIDE_BY_SIDE = 0.07  # the sine of the angle between two lines
 
 
 class Scene:
-    def __init__(self, drafts: Iterable[Node], drawn: Drawn | None) -> None:
-        self.drawn = drawn or Drawn(Figure({}, (), {}))
-        self.figure = self.drawn.figure
+    def __init__(self, drafts: Iterable[Node], drawn: Drawn) -> None:
+        self.drawn, self.figure = drawn, drawn.figure
         self.at = self.figure.points
         self.polygons: list[Points] = []
         self.circles: list[str] = []
         self.has_circle = False
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
+        self.named: dict[str, None] = {}
         for node in (node for draft in drafts for node in walk(draft)):
             self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle")
             if head(node) == "Gon" and letters(parts(node)[0]) not in self.polygons:
                 self.polygons.append(letters(parts(node)[0]))
             elif head(node) == "Named" and str(parts(node)[0]) not in self.circles:
                 self.circles.append(str(parts(node)[0]))
-            elif isinstance(node, Symbol) and len(pair := split_points(node.name) or ()) == 2:
-                self.segments.append(pair)
+            elif isinstance(node, Symbol) and (points := split_points(node.name)):
+                self.named |= dict.fromkeys(p for p in points if not is_spare(p))
+                self.segments += [points] * (len(points) == 2)
             elif head(node) == "Joined":
                 self._joined_later.update(frozenset(letters(n)) for n in walk(node) if isinstance(n, Symbol))
 
-    def the_circle(self) -> str:
-        if len(self.circles) > 1 or (not self.circles and len(self.figure.circles) > 1):
+    @property
+    def lettered(self) -> bool:
+        """Whether the question speaks of the picture's points."""
+        return len(self.named) > 1
+
+    def the_circle(self, *points: str) -> str:
+        """The only circle, or the only one that is drawn through some points."""
+        through = [name for name, c in self.figure.circles.items() if points and set(points) <= set(c.points)]
+        names = through if len(through) == 1 and len(self.circles) != 1 else self.circles or list(self.figure.circles)
+        if len(names) > 1:
             raise Unresolved
-        return (self.circles or ["O"])[0]
+        return (names or ["O"])[0]
 
     def the_polygon(self, corners: int, having: Points = ()) -> Points:
-        """The first polygon of a kind that the question names, where it has one of some points."""
-        named = [p for p in self.polygons if len(p) == corners]
-        if not named or (having and not set(having) & set(named[0])):
-            raise Unresolved
-        return named[0]
+        """The first polygon of a kind that the question names with one of some points, or else the picture's."""
+        named = [p for p in self.polygons if len(p) == corners] or [the_polygon(self.drawn, corners)]
+        for polygon in named:
+            if not having or set(having) & set(polygon):
+                return polygon
+        raise Unresolved
 
     def in_line(self, *points: str) -> bool:
-        return any(set(points) <= set(line) for line in self.figure.lines)
+        return in_line(self.figure, *points)
+
+    def between(self, a: str, p: str, b: str) -> bool:
+        return p in between(self.figure, a, b)
+
+    def line_through(self, points: Sequence[str]) -> Points:
+        """The line that has some points: any two fix it, and so does one that has only one line not yet spoken of."""
+        lines = [line for line in self.figure.lines if set(points[:2]) <= set(line)]
+        if len(points) > 1:
+            return lines[0] if lines else tuple(points[:2])
+        lines = [line for line in lines if not any(set(pair) <= set(line) for pair in self.segments)]
+        return lines[0] if len(lines) == 1 else ()
+
+    def rays(self, vertex: str) -> list[Points]:
+        """The points along each stroke that leaves a point."""
+        lines = [(line, line.index(vertex)) for line in self.figure.lines if vertex in line]
+        return [side for line, i in lines for side in (line[:i][::-1], line[i + 1 :]) if side]
 
     def on_one_rim(self, *points: str) -> bool:
         """Where three such points are said to be in line, the sign for "arc" has been lost in copying."""
@@ -99,8 +124,7 @@ class Scene:
 
     def corner(self, vertex: str) -> Points:
         """The angle that one letter names: a corner of a polygon in the question, or the only angle there."""
-        lines = [(line, line.index(vertex)) for line in self.figure.lines if vertex in line]
-        rays = [side for line, i in lines for side in (line[:i][::-1], line[i + 1 :]) if side]
+        rays = self.rays(vertex)
 
         def towards(end: str) -> Points:
             return next((ray for ray in rays if end in ray), (end,))
@@ -124,25 +148,12 @@ class Scene:
 
     def _loose(self, ray: Points) -> bool:
         """Whether a ray leads to nothing."""
-        strokes = [*self.figure.lines, *(circle.points for circle in self.figure.circles.values())]
-        return len(ray) == 1 and sum(ray[0] in stroke for stroke in strokes) == 1
+        return len(ray) == 1 and ray[0] in self.at and not junctions(self.figure, ray)
 
     def starts_with_circle(self, arc: Points) -> bool:
         """Whether ⌒OAB is FormalGeo's arc AB of circle O, and not the arc from O through A to B."""
         is_point = len(self.circles) == 1 or (not self.circles and any(arc[0] in p for p in self.polygons))
         return len(arc) == 3 and (arc[0] in self.circles or not is_point)
-
-    def parallels(self, count: int) -> list[Points]:
-        """Which lines "l1 ∥ l2 ∥ l3" speaks of: the only lines, just so many, that are drawn side by side."""
-        ways = {line: self.at[line[-1]] - self.at[line[0]] or 1 for line in self.figure.lines}
-        families = {
-            tuple(line for line in ways if abs(math.sin(cmath.phase(ways[line] / way))) < _SIDE_BY_SIDE)
-            for way in ways.values()
-        }
-        large = [family for family in families if len(family) >= count]
-        if len(large) != 1 or len(large[0]) != count:
-            raise Unresolved
-        return list(large[0])
 
     def arc(self, circle: str, points: Points, major: bool) -> Points:
         """The ends, counter-clockwise, of the shorter or longer arc AB, or of the arc ACB."""

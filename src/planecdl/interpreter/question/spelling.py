@@ -6,7 +6,7 @@ import re
 
 from ...cdl.typography import tidy
 
-_LOOKALIKES = str.maketrans("○•Δ∆∡∢⟂丄‖⨀☉⌢⁀∶□", "⊙*△△∠∠⊥⊥∥⊙⊙⌒⌒:▱")
+_LOOKALIKES = str.maketrans("○•Δ∆∡∢Ð⟂丄‖⨀☉⌢⁀∶□≌", "⊙*△△∠∠∠⊥⊥∥⊙⊙⌒⌒:▱≅")
 _COMMANDS = {
     "∠": "angle measuredangle",
     "△": "triangle bigtriangleup Delta vartriangle",
@@ -25,6 +25,10 @@ _COMMANDS = {
     "β": "beta",
     "γ": "gamma",
     "θ": "theta",
+    " l ": "ell",
+    "φ": "phi varphi",
+    "≈": "approx",
+    "▱": "square parallelogram",
     " pi ": "pi",
     " sin ": "sin",
     " cos ": "cos",
@@ -51,12 +55,25 @@ _STEPS = [
 _FRACTION = re.compile(r"\\frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")
 _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
-_SPACED = re.compile(r"(?<=[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
+_SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
 _DEEPEST = 8
+# What copying from a word processor, or recognising a scan, does to a question.
+_SLIPS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=[A-Za-z])~ ?(\d) ?~", r"\1"),
+        (r"\^ ?(\d) ?\^", r"^\1"),
+        (r'= ?"([\d.]+)"', r"=\1"),
+        (r"(?<=[⊙点])[0⊙](?![A-Z\d.])", "O"),
+        (r"⊙([A-Z])(?=[A-Z]{2} ?=)", r"⊙\1 "),
+    ]
+]
 
 
 def respell(text: str) -> str:
     text = _WHOLE.sub("", " ".join(tidy(text).translate(_LOOKALIKES).split())).replace("RT△", "Rt△")
+    for slip, mended in _SLIPS:
+        text = slip.sub(mended, text)
     text = _SPACED.sub("", re.sub(r"\\\||\|\|", "∥", text))
     if re.search(r"[\\${_S^]", text):
         text = re.sub(r"\\+([A-Za-z]+)", _command, text)

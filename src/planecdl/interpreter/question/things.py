@@ -13,10 +13,15 @@ _SHAPES = {3: "Triangle", 4: "Quadrilateral"}
 
 
 class Things:
-    """`state` is given each fact that comes with a name, as "the diameter AB" does."""
+    """`state` is given each fact that comes with a name, as "the diameter AB" does.
 
-    def __init__(self, scene: Scene, units: Units, state: Callable[[Node], None]) -> None:
-        self.scene, self.units, self._state = scene, units, state
+    `look_up` names the things that depend on what has been said so far.
+    """
+
+    def __init__(
+        self, scene: Scene, units: Units, state: Callable[[Node], None], look_up: Callable[[Node], Node | None]
+    ) -> None:
+        self.scene, self.units, self._state, self._look_up = scene, units, state, look_up
 
     def named(self, node: Node) -> Node:
         return rewritten(node, self._change)
@@ -34,9 +39,13 @@ class Things:
                 return name
             case "ThePolygon", (count,):
                 return Symbol("".join(self.scene.the_polygon(int(str(count)))))
-            case "OnlyPolygon", counts:
-                (only,) = (p for p in self.scene.polygons if Number(str(len(p))) in counts)
-                return Symbol("".join(only))
+            case "Numbered", (number,):
+                if (angle := self.scene.drawn.angles.get(str(number))) is None:
+                    raise Unresolved
+                return Symbol("".join(angle))
+            case "Called", (name,):
+                line = self.scene.drawn.lines.get(str(name))
+                return term("Whole", line[0] + line[-1]) if line else term("Some", node)
             case "Its", (measure,):
                 return self._of_the_figure(str(measure))
             case "Corner", (vertex,):
@@ -66,21 +75,26 @@ class Things:
                 return term("Sqrt", term("Div", term("Add", *squares), Number("2")))  # whichever side it is
             case "Distance", (point, line):
                 return term("HeightOfTriangle", str(point) + "".join(letters(self.named(line))))
+            case "Gap", (line, other):
+                self._state(term("Alongside", line, other))
+                return self.named(term("Distance", letters(self.named(line))[0], other))
             case "Between", lines:
                 first, second = (set(letters(self.named(line))) for line in lines)
                 (a,), (b,), (c,) = first - second, first & second, second - first
                 return term("MeasureOfAngle", a + b + c)
             case "OfArc", (measure, arc, kind):
                 return self._of_arc(str(measure), arc, kind == Symbol("Major"))
-        return None
+        return self._look_up(node)
 
     def _of_the_figure(self, measure: str) -> Node:
-        """The area or perimeter of the one polygon, or else the one circle, that a question has."""
-        if len(self.scene.polygons) + self.scene.has_circle != 1:
+        """The area or perimeter of the one polygon, or else the one circle, that a question or its picture has."""
+        if len(self.scene.polygons) + self.scene.has_circle > 1:
             raise Unresolved
         if self.scene.polygons:
-            return self.named(term(measure, Call("OnlyPolygon", (Number(str(len(self.scene.polygons[0]))),))))
-        return term(f"{measure}Circle", self.scene.the_circle())
+            return _of_polygon(measure, Symbol("".join(self.scene.polygons[0])))
+        if self.scene.has_circle:
+            return term(f"{measure}Circle", self.scene.the_circle())
+        return self.named(term("TheFigure", measure))
 
     def _of_arc(self, measure: str, arc: Node, major: bool) -> Node:
         points, named = letters(arc), self.scene.circles
@@ -90,7 +104,7 @@ class Things:
             return term(measure, arc)
         if not self.scene.has_circle and not self.scene.figure.circles:
             raise Unresolved
-        circle = self.scene.the_circle()
+        circle = self.scene.the_circle(*points)
         self._state(term("Ends", arc, term("Rim", circle)))
         if self.scene.at or len(points) == 3:
             return term(measure, circle + "".join(self.scene.arc(circle, points, major)))
@@ -107,6 +121,7 @@ def _of_polygon(measure: str, polygon: Node) -> Call:
     corners = letters(polygon)
     if len(corners) in _SHAPES:
         return term(measure + _SHAPES[len(corners)], polygon)
+    sides = [corners[i - 1] + p for i, p in enumerate(corners)]
     if measure == "AreaOf":
-        raise Unresolved
-    return term("Add", *(term("LengthOfLine", corners[i - 1] + p) for i, p in enumerate(corners)))
+        return term("AreaOfShape", *sides)
+    return term("Add", *(term("LengthOfLine", side) for side in sides))

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ...cdl.parser import POINT
 
+_OF_A_LINE = r"(?:parallel|perpendicular)(?:\ to)?(?:\ line)?\ [b-z]\b"
 _TOKEN = re.compile(
     rf"""(?P<attribute>[A-Z][a-z]+Of[A-Za-z]+\([A-Z][A-Z0-9',]*\))
        | (?P<slot>\{{[a-z ]+\}})
        | (?P<points>(?:{POINT.pattern})+(?![a-z]))
-       | (?P<article>(?<![^\s,(])a(?=\ (?:[△▱⊙]|(?!and|are|equals|plus|minus|times|cm|mm)[a-z]{{3}})))
+       | (?P<article>(?<![^\s,(])(?<!line\ )(?<!lines\ )a(?!\ {_OF_A_LINE})
+           (?=\ (?:[△▱⊙]|(?!and|are|equals|plus|minus|times|cm|mm)[A-Za-z][a-z]{{2}})))
        | (?P<word>[A-Za-z][a-z]+(?:[A-Z][a-z]+)* | \*\* | //)
        | (?P<number>[0-9]+(?:\.[0-9]+)? | (?<![\w.)°])\.[0-9]+)
        | (?P<unknown>[a-zα-ω][0-9]?)
@@ -41,19 +45,39 @@ def tokenize(text: str) -> list[Token]:
     ]
 
 
+class _Phrases:
+    """A class of words. In Chinese one word is several tokens."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+
+    @cached_property
+    def _by_start(self) -> dict[Key, list[list[Key]]]:
+        found: dict[Key, list[list[Key]]] = {}
+        for keys in ([token.key for token in tokenize(text)] for text in self.texts):
+            found.setdefault(keys[0], []).append(keys)
+        return found
+
+    def cover(self, tokens: Sequence[Token]) -> set[int]:
+        """The places of the tokens that are part of such a word."""
+        keys = [token.key for token in tokens]
+        spans = ((at, at + len(word), word) for at, key in enumerate(keys) for word in self._by_start.get(key, ()))
+        return {i for start, end, word in spans if keys[start:end] == word for i in range(start, end)}
+
+
 class Lexicon:
     """The format is described at the top of `english.words`."""
 
     def __init__(self, text: str = "") -> None:
         self._same: dict[tuple[Key, ...], list[Token]] = {}
         self._longest: dict[Key, int] = {}
-        self.descriptive: set[Key] = set()
+        self._classes: dict[str, _Phrases] = defaultdict(_Phrases)
         for line in text.splitlines():
             usual, colon, others = line.partition(": ")
             if not colon or line.startswith("#"):
                 continue
-            if usual == "(descriptive)":
-                self.descriptive.update(others.split())
+            if usual.startswith("(") and usual != "(nothing)":
+                self._classes[usual[1:-1]].texts += others.split()
                 continue
             tokens = [] if usual == "(nothing)" else tokenize(usual)
             for other in others.split("|") + [usual] * bool(tokens):
@@ -78,4 +102,19 @@ class Lexicon:
 
     def only_describes(self, tokens: Sequence[Token]) -> bool:
         """Whether the words can do no more than add a fact about the figure as it is drawn."""
-        return all(token.kind in ("points", "unknown") or token.key in self.descriptive for token in tokens)
+        known = self._classes["descriptive"].cover(tokens)
+        return all(token.kind in ("points", "unknown") or i in known for i, token in enumerate(tokens))
+
+    def is_story(self, text: str) -> bool:
+        return bool(self._classes["worldly"].cover(tokenize(text)))
+
+    def kinds(self, tokens: Sequence[Token]) -> list[str]:
+        """What each token is in a story: `weighty`, `binding`, `loose` or `noun`."""
+        found = ["noun" if token.text.isalpha() and token.kind in ("word", "sign") else "loose" for token in tokens]
+        for kind in ("loose", "binding", "weighty"):
+            for i in self._classes[kind].cover(tokens):
+                found[i] = kind
+        return [
+            "weighty" if token.kind in ("number", "attribute") else kind
+            for token, kind in zip(tokens, found, strict=True)
+        ]

@@ -1,4 +1,4 @@
-"""CDL has no units. A question is solved in the first unit that it gives, and answered in the one that it asks for."""
+"""CDL has no units. A question is solved in its picture's unit or its own first, and answered in the one asked for."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ _POWERS = {"LengthOf": 1, "PerimeterOf": 1, "RadiusOf": 1, "DiameterOf": 1, "Hei
 
 
 class Units:
-    def __init__(self) -> None:
-        self.base: str | None = None
+    def __init__(self, base: str | None = None) -> None:
+        self.base = base
         self.used: set[str] = set()
-        self._wanted: str | None = None
+        self.wanted: str | None = None
 
     def given(self, amount: Node, unit: str, power: int) -> Node:
         self.base = self.base or unit
@@ -23,7 +23,7 @@ class Units:
         return _times(amount, (METRES[unit] / METRES[self.base]) ** power)
 
     def asked(self, quantity: Node, unit: str | None = None) -> Node:
-        self._wanted = unit
+        unit = self.wanted = unit or self.wanted
         if unit is None or self.base in (None, unit):
             return quantity
         if not (power := _power(quantity)):
@@ -32,7 +32,7 @@ class Units:
 
     def of(self, goal: Call | None) -> str | None:
         """The unit in which a goal's value comes out."""
-        unit = self._wanted or self.base
+        unit = self.wanted or self.base
         return {1: unit, 2: f"{unit}²"}.get(_power(goal.args[0]) or 0) if unit and goal else None
 
 

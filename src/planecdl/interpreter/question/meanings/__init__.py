@@ -1,6 +1,7 @@
 """From drafts to CDL. Both languages share these meanings, which `common.grammar` lists."""
 
-from . import circles, lines, polygons, quantities
+from . import appearances, circles, ground, lines, motions, polygons, quantities, regions, tools
 from .ledger import Fact, Ledger
 
-__all__ = ["Fact", "Ledger", "circles", "lines", "polygons", "quantities"]
+__all__ = ["Fact", "Ledger"]
+__all__ += ["appearances", "circles", "ground", "lines", "motions", "polygons", "quantities", "regions", "tools"]

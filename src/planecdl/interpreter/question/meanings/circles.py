@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import pairwise
 
 from ....cdl import Node, Symbol
-from ..drafts import Unresolved, head, letters, name_of, parts, term
-from .ledger import Ledger, meaning
+from .. import looks
+from ..drafts import Contradicted, Unresolved, head, letters, name_of, parts, term
+from .ledger import Ledger, meaning, thing
 from .lines import ends, upon
 
 
@@ -89,6 +90,53 @@ def arc_middle(told: Ledger, point: Node, arc: Node) -> None:
     if told.scene.starts_with_circle(letters(arc)):
         told.add(term("IsMidpointOfArc", point, arc))
         return
-    (m,), (a, *_, b), circle = letters(point), letters(arc), Symbol(told.scene.the_circle())
+    (m,), (a, *_, b), circle = letters(point), letters(arc), Symbol(told.scene.the_circle(*letters(arc)))
     ends(told, Symbol(a + m + b), term("Rim", circle))
     told.say(f"Equal({m}{a},{m}{b})")
+
+
+@meaning("Lies")
+def lies(told: Ledger, point: Node, side: Node, figure: Node) -> None:
+    """A point is inside or outside a circle or polygon. That is no equation, but the picture must agree."""
+    scene, p, name = told.scene, name_of(point), letters(figure)
+    if p not in scene.at:
+        return
+    if len(name) == 1 and (circle := scene.figure.circles.get(name[0])):
+        on, inside = p in circle.points, abs(scene.at[p] - circle.centre) < circle.radius
+    elif len(name) > 2 and scene.placed(*name):
+        on = any(scene.between(a, p, b) for a, b in pairwise(name[-1:] + name))
+        inside = looks.encloses([scene.at[corner] for corner in name], scene.at[p])
+    else:
+        return
+    if on or inside != (side == Symbol("Inside")):
+        raise Contradicted
+
+
+@meaning("Apothem")
+def apothem(told: Ledger, line: Node) -> None:
+    """The way from the centre to the chord that its other end is drawn on."""
+    scene, circle = told.scene, told.scene.the_circle()
+    (foot,) = set(letters(line)) - {circle}
+    chords = [[p for p in each if p in scene.ring(circle)] for each in scene.figure.lines if circle not in each]
+    ((a, b),) = (chord for chord in chords if len(chord) == 2 and scene.between(chord[0], foot, chord[1]))
+    told.say(f"IsCentreOfCircle({circle},{circle})")
+    told.say(f"IsMidpointOfLine({foot},{a}{b})")
+
+
+@meaning("Sector")
+def sector(told: Ledger, name: Node) -> None:
+    """Sector AOB or OAB. Its centre is the circle's name, or else O, or else the middle letter."""
+    points = letters(name)
+    centre = next((p for p in points if p in (*told.scene.circles, "O")), points[1])
+    told.scene.circles += [centre] * (centre not in told.scene.circles)
+    told.scene.has_circle = True
+    told.say(f"IsCentreOfCircle({centre},{centre})")
+    ends(told, Symbol("".join(p for p in points if p != centre)), term("Rim", centre))
+
+
+@thing("Circumference")
+def circumference(told: Ledger) -> Node:
+    """Of the circle. Translations also use the word for a polygon's perimeter."""
+    if told.scene.has_circle or told.scene.figure.circles or not told.scene.polygons:
+        return term("PerimeterOfCircle", told.scene.the_circle())
+    return told.things.named(term("Its", "PerimeterOf"))

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ....cdl import Call, Node, Symbol, canonical, parse_statement
+from ....cdl.syntax import walk
 from ....cdl.vocabulary import points_and_circles
 from ..drafts import EXTENTS, Unresolved, head, name_of, parts, rewritten, said_of, spread, term
 from ..references import Scene
 from ..things import Things
 from ..units import Units
+from .memory import Motion, Story
 
 Fact = tuple[Call, ...]  # the statements that one clause may mean; nearly always there is one
 
@@ -21,24 +23,33 @@ _SETTLED_BY = {
 }
 
 _MEANINGS: dict[str, Callable[..., None]] = {}
-_Meaning = TypeVar("_Meaning", bound=Callable[..., None])
+_THINGS: dict[str, Callable[..., Node]] = {}
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def meaning(name: str) -> Callable[[_Meaning], _Meaning]:
-    """Declares what a term of the grammar means. The function takes the ledger, and then the term's arguments."""
-
-    def declare(function: _Meaning) -> _Meaning:
-        _MEANINGS[name] = function
+def _declare(table: dict[str, Any], name: str) -> Callable[[_Function], _Function]:
+    def declare(function: _Function) -> _Function:
+        table[name] = function
         return function
 
     return declare
+
+
+def meaning(name: str) -> Callable[[_Function], _Function]:
+    """Declares what a fact of the grammar means. The function takes the ledger, and then the term's arguments."""
+    return _declare(_MEANINGS, name)
+
+
+def thing(name: str) -> Callable[[_Function], _Function]:
+    """The same for a thing or a quantity. The function returns what CDL calls it."""
+    return _declare(_THINGS, name)
 
 
 class Ledger:
     """Takes a question's drafts in order, since a clause may lean on those before it."""
 
     def __init__(self, scene: Scene, units: Units) -> None:
-        self.scene, self.things = scene, Things(scene, units, self._aside)
+        self.scene, self.things = scene, Things(scene, units, self._aside, self._look_up)
         self.facts: list[Fact] = []
         self.goal: Call | None = None
         self.on_circle: dict[str, dict[str, None]] = {}
@@ -46,8 +57,32 @@ class Ledger:
         self.next_subjects: list[Node] = []
         self.right_angles: list[tuple[Node, Node]] = []
         self.tangents: list[tuple[Node, Node]] = []
-        self.crease: Node | None = None
-        self.turned_onto: list[tuple[str, str]] = []
+        self.on_called: dict[str, list[str]] = {}  # the points of each line that has a letter of its own
+        self.on_compass: dict[str, str] = {}  # a point on the arc that is drawn round each centre
+        self.moving: Node | None = None  # what is folded, turned or translated
+        self.motion: Motion | None = None
+        self.story = Story()
+        self._waiting: list[Callable[[Ledger], None]] = []
+        self._spare = iter("ACDEFHIJKLMNPQRS")
+
+    def spare(self) -> str:
+        """A name for a point that neither the question nor the picture has."""
+        if (letter := next(self._spare, None)) is None:
+            raise Unresolved
+        return letter + "9"
+
+    def later(self, work: Callable[[Ledger], None]) -> None:
+        """Puts something off until the other facts are in."""
+        self._waiting.append(work)
+
+    def take_waiting(self) -> list[Callable[[Ledger], None]]:
+        waiting, self._waiting = self._waiting, []
+        return waiting
+
+    def _look_up(self, node: Node) -> Node | None:
+        if (name := head(node) or str(node)) not in _THINGS:
+            return None
+        return _THINGS[name](self, *map(self.things.named, parts(node)))
 
     def forget(self) -> None:
         """After a clause that was not read, nothing may lean on the clauses before it."""
@@ -76,6 +111,8 @@ class Ledger:
             self.state(said_of(*parts(draft)))
         elif head(draft) == "Prove":
             self._prove(*parts(draft))
+        elif isinstance(draft, Symbol) and draft.name in _MEANINGS:
+            _MEANINGS[draft.name](self)
         elif isinstance(draft, Call):
             for each in spread(draft):
                 args = [self.things.named(part) for part in parts(each)]
@@ -85,7 +122,7 @@ class Ledger:
                     self.about(*args)
                 elif draft.name == "Either":
                     self.facts.append(tuple(map(self.checked, args)))
-                elif draft.name not in ("Mention", "Joined", "Round"):
+                elif draft.name not in ("Mention", "Joined"):
                     self.add(term(draft.name, *args))
 
     def _aside(self, draft: Node) -> None:
@@ -105,6 +142,10 @@ class Ledger:
             for p in missing:
                 if p not in drawn:
                     self.say(f"Cocircular({circle},{p})")
+        used = {node for s in (*(fact[0] for fact in self.facts), self.goal) if s for node in walk(s)}
+        for name, angle in self.scene.drawn.angles.items():
+            if Symbol(name) in used:
+                self.say(f"Equal(MeasureOfAngle({''.join(angle)}),{name})")
         stated = {canonical(fact[0]) for fact in self.facts if len(fact) == 1}
         return [
             fact for fact in dict.fromkeys(self.facts) if len(fact) == 1 or not any(_follows(r, stated) for r in fact)

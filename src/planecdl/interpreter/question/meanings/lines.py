@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ....cdl import Node, Symbol
-from ..drafts import Unresolved, head, letters, name_of, parts, said_of, term
+from ....cdl import Node, Points, Symbol
+from .. import looks
+from ..drafts import Unresolved, has, head, letters, name_of, parts, said_of, term
 from .ledger import Ledger, meaning
 
 
@@ -16,6 +17,10 @@ def upon(told: Ledger, point: Node, place: Node) -> None:
         told.on_circle.setdefault(str(parts(place)[0]), {})[p] = None
     elif head(place) == "Bow":
         _on_arc(told, p, *parts(place))
+    elif head(place) == "Compass":
+        centre = name_of(parts(place)[0])
+        if (first := told.on_compass.setdefault(centre, p)) != p:
+            told.say(f"Equal({centre}{first},{centre}{p})")
     elif head(place) == "Some":
         _on_unnamed(told, p, parts(place)[0])
     elif p not in (pair := letters(place)):
@@ -43,7 +48,12 @@ def _on_arc(told: Ledger, p: str, arc: Node, kind: Node, circle: Node) -> None:
 def _on_unnamed(told: Ledger, p: str, role: Node) -> None:
     """A point on a line that is known only by what it does, such as "the bisector of ∠C"."""
     second = (*parts(role), role)[1]
-    if head(role) == "Halves":
+    if head(role) == "Called":
+        on = told.on_called.setdefault(str(parts(role)[0]), [])
+        on += [p] * (p not in on)
+    elif head(role) == "BisectsOuter":
+        _outer(told, p, letters(told.things.named(second)))
+    elif head(role) == "Halves":
         a, b = letters(told.things.named(second))
         told.say(f"Equal({p}{a},{p}{b})")
     elif head(role) == "Bisects":
@@ -116,14 +126,51 @@ def draws(told: Ledger, line: Node) -> None:
 @meaning("Alongside")
 def alongside(told: Ledger, line: Node, other: Node) -> None:
     told.about(line)
-    if head(line) != "Some":
+    if "Some" not in (head(line), head(other)):
         told.add(term("ParallelBetweenLine", line, other))
+    elif has(line, "Called") and has(other, "Called"):
+        parallels(told, line, other)
 
 
 @meaning("Parallels")
-def parallels(told: Ledger, *names: Node) -> None:
-    for one, other in pairwise(told.scene.parallels(len(set(names)))):
+def parallels(told: Ledger, *lines: Node) -> None:
+    """Lines with letters of their own. Where a letter was not read, the picture must single them out."""
+    unread = any(head(line) == "Some" for line in lines)
+    found = looks.side_by_side(told.scene.figure, len(set(lines))) if unread else list(map(letters, lines))
+    for one, other in pairwise(found):
         told.say(f"ParallelBetweenLine({one[0]}{one[-1]},{other[0]}{other[-1]})")
+
+
+@meaning("BisectsOuter")
+def bisects_outer(told: Ledger, line: Node, angle: Node) -> None:
+    told.about(line)
+    if head(line) != "Some":
+        (far,) = set(letters(line)) - {letters(angle)[1]}
+        _outer(told, far, letters(angle))
+
+
+def _outer(told: Ledger, p: str, angle: Points) -> None:
+    a, vertex, c = angle
+    told.say(f"Equal(MeasureOfAngle({a}{vertex}{p})+MeasureOfAngle({c}{vertex}{p}),180)")
+
+
+@meaning("Cuts")
+def cuts(told: Ledger, line: Node, segment: Node) -> None:
+    """A line bisects a segment, at the point that the picture shows them to share."""
+    (middle,) = (p for p in told.scene.at if told.scene.in_line(p, *letters(line)) and _inside(told, p, segment))
+    told.say(f"IsMidpointOfLine({middle},{name_of(segment)})")
+
+
+@meaning("Divides")
+def divides(told: Ledger, point: Node, segment: Node, first: Node, second: Node) -> None:
+    (p,), (a, b) = letters(point), letters(segment)
+    upon(told, point, segment)
+    told.say(f"Equal({a}{p}/{p}{b},{first}/{second})")
+
+
+def _inside(told: Ledger, p: str, segment: Node) -> bool:
+    a, b = letters(segment)
+    return told.scene.between(a, p, b)
 
 
 @meaning("Bisects")

@@ -1,13 +1,15 @@
-"""Kinds of polygon, their special lines, and folds and rotations."""
+"""Kinds of polygon, and their special lines."""
 
 from __future__ import annotations
 
 from itertools import pairwise
 
-from ....cdl import Call, Node, Number, Symbol, canonical, parse_statement
+from ....cdl import Call, Node, Points, Symbol, canonical, parse_statement
+from .. import looks
 from ..drafts import Unresolved, letters, name_of, term
-from .ledger import Ledger, meaning
-from .lines import upon
+from ..outlines import the_polygon
+from .ledger import Ledger, meaning, thing
+from .lines import bisects_outer, upon
 from .quantities import chain
 
 
@@ -25,13 +27,21 @@ def kind(told: Ledger, polygon: Node, kind: Node) -> None:
 @meaning("Cevian")
 def cevian(told: Ledger, line: Node, kind: Node, *triangle: Node) -> None:
     """A median, altitude or bisector of a triangle, from whichever of its ends is a corner."""
+    if kind == Symbol("Bisector") and not triangle and {len(polygon) for polygon in told.scene.polygons} == {4}:
+        (vertex,) = set(letters(line)) & set(told.scene.polygons[0])
+        told.state(term("Bisects", line, term("Corner", vertex)))
+        return
     corners = letters(triangle[0]) if triangle else told.scene.the_polygon(3, letters(line))
     top, foot = sorted(letters(line), key=lambda p: p not in corners)
     if top not in corners or len(corners) != 3 or (foot in corners and kind != Symbol("Altitude")):
         raise Unresolved
     b, c = (corners * 2)[corners.index(top) + 1 :][:2]
     told.about(line)
-    if kind == Symbol("Bisector"):
+    if kind == Symbol("Outer"):
+        bisects_outer(told, line, Symbol(b + top + c))
+    elif kind == Symbol("Halving"):
+        told.say(f"IsPerpendicularBisectorOfLine({top}{foot},{b}{c})")
+    elif kind == Symbol("Bisector"):
         told.say(f"IsBisectorOfAngle({top}{foot},{c}{top}{b})")
         if not told.scene.placed(foot):  # where it is drawn, it may stop short of the side
             upon(told, Symbol(foot), Symbol(b + c))
@@ -51,9 +61,12 @@ def onto(told: Ledger, line: Node, kind: Node, side: Node) -> None:
 @meaning("SideMiddle")
 def side_middle(told: Ledger, point: Node, polygon: Node) -> None:
     """The midpoint of whichever side a point is drawn on."""
-    corners = letters(polygon)
-    ((a, b),) = (side for side in pairwise(corners[-1:] + corners) if told.scene.in_line(name_of(point), *side))
+    ((a, b),) = _sides_with(told, name_of(point), letters(polygon))
     told.say(f"IsMidpointOfLine({name_of(point)},{a}{b})")
+
+
+def _sides_with(told: Ledger, p: str, corners: Points) -> list[tuple[str, str]]:
+    return [side for side in pairwise(corners[-1:] + corners) if told.scene.in_line(p, *side)]
 
 
 @meaning("Regular")
@@ -65,32 +78,109 @@ def regular(told: Ledger, polygon: Node) -> None:
         told.say(f"Equal(MeasureOfAngle({a}{b}{c}),{180 * (len(corners) - 2)}/{len(corners)})")
 
 
-@meaning("Crease")
-def set_crease(told: Ledger, line: Node) -> None:
-    told.crease = line
+@meaning("Paired")
+def paired(told: Ledger, likeness: Node, one: Node, other: Node) -> None:
+    """Two polygons are similar or congruent, with their corners named in the same order."""
+    pairs = list(zip(letters(one), letters(other), strict=True))
+    if len(pairs) < 5:
+        told.add(term(f"{likeness}Between{'Triangle' if len(pairs) == 3 else 'Quadrilateral'}", one, other))
+    for i in range(len(pairs) if len(pairs) > 4 else 0):
+        these, those = zip(pairs[i - 2], pairs[i - 1], pairs[i], strict=True)
+        told.say(f"{likeness}BetweenTriangle({''.join(these)},{''.join(those)})")
 
 
-@meaning("Lands")
-def lands(told: Ledger, point: Node, image: Node) -> None:
-    """A point is folded onto its mirror image, which the picture must show to be another point."""
-    if (name_of(point), name_of(image)) in told.turned_onto:
+@thing("TheScale")
+def the_scale(told: Ledger) -> Node:
+    """The ratio of the polygons that were last said to be similar."""
+    for statement, *_ in reversed(told.facts):
+        if "SimilarBetween" in statement.name:
+            one, other = (told.things.named(term("PerimeterOf", "".join(word))) for word in statement.words)
+            return term("Div", one, other)
+    raise Unresolved
+
+
+@thing("OnlyPolygon")
+def only_polygon(told: Ledger, count: Node, *of_kind: Node) -> Node:
+    """The only polygon with so many corners that the question names, or else the picture's."""
+    scene, wanted = told.scene, "".join(map(str, of_kind))
+    named = [p for p in scene.polygons if len(p) == int(str(count))]
+    (corners,) = named or [the_polygon(scene.drawn, int(str(count)), wanted)]
+    scene.polygons += [corners] * (not named)
+    statements = [s for fact in told.facts for s in fact if s.name != "Polygon"]
+    kinds = {s.name for s in statements if len(s.words) == 1 and set(s.words[0]) == set(corners)}
+    if wanted and not kinds:
+        kind(told, Symbol("".join(corners)), Symbol(wanted))
+    elif wanted and not any(wanted in each for each in kinds):
+        raise Unresolved  # "the square" is not the rectangle that was named
+    return Symbol("".join(corners))
+
+
+@thing("HeightOf")
+def height_of(told: Ledger, polygon: Node) -> Node:
+    """A quadrilateral's height stands on its second side, unless only the other two are the parallel ones."""
+    a, b, c, d = letters(polygon)
+    if (at := told.scene.at).keys() >= {a, b, c, d}:
+        first, second = (looks.askew(at[p] - at[q], at[r] - at[s]) for p, q, r, s in ((a, b, d, c), (b, c, a, d)))
+        if first < looks.SAME_WAY < second:
+            a, b, c, d = b, c, d, a
+    return term("HeightOfQuadrilateral", a + b + c + d)
+
+
+@thing("HeightOn")
+def height_on(told: Ledger, side: Node) -> Node:
+    """The height on a side of the first polygon that has it."""
+    a, b = letters(side)
+    first, *_ = (polygon for polygon in told.scene.polygons if {a, b} <= set(polygon))
+    return term("HeightOfTriangle", next(p for p in first if p not in (a, b)) + a + b)
+
+
+@meaning("Midsegment")
+def midsegment(told: Ledger, line: Node, polygon: Node) -> None:
+    """It joins the midpoints of the sides that it is drawn between, or else of any two that it may."""
+    corners, pair = letters(polygon), letters(line)
+    told.about(line)
+    if all(len(_sides_with(told, p, corners)) == 1 for p in pair):
+        for p in pair:
+            side_middle(told, Symbol(p), polygon)
         return
-    if told.crease is None or not told.scene.placed(name_of(point), name_of(image)):
-        raise Unresolved
-    for end in letters(told.crease):
-        told.say(f"Equal({end}{name_of(point)},{end}{name_of(image)})")
+    shape = "Triangle" if len(corners) == 3 else "Quadrilateral"
+    turns = ["".join(corners[i:] + corners[:i]) for i in range(3 if len(corners) == 3 else 2)]
+    told.say(*(f"IsMidsegmentOf{shape}({''.join(ends)},{turn})" for ends in (pair, pair[::-1]) for turn in turns))
 
 
-@meaning("Turned")
-def turned(told: Ledger, shape: Node, image: Node, centre: Node, *angle: Node) -> None:
-    """A polygon is turned about a point. Which way is for the picture to show."""
-    o, pairs = name_of(centre), list(zip(letters(shape), letters(image), strict=True))
-    too_far = any(not isinstance(a, Number) or float(a.text) > 180 for a in angle)
-    if too_far or any((p == o) != (q == o) for p, q in pairs):
-        raise Unresolved
-    told.add(term(f"CongruentBetween{'Triangle' if len(pairs) == 3 else 'Quadrilateral'}", shape, image))
-    told.turned_onto = pairs
-    moved = [(p, q) for p, q in pairs if p != o]
-    for p, q in moved:
-        told.say(f"Equal({o}{p},{o}{q})")
-    chain(told, *(term("MeasureOfAngle", p + o + q) for p, q in moved), *angle)
+@meaning("Base")
+def base(told: Ledger, side: Node, triangle: Node, of_kind: Node) -> None:
+    """The hypotenuse of a right triangle, or the base of an isosceles one."""
+    (a, b), (top,) = letters(side), set(letters(triangle)) - set(letters(side))
+    told.say(f"RightTriangle({a}{top}{b})" if of_kind == Symbol("Right") else f"IsoscelesTriangle({top}{a}{b})")
+
+
+@thing("TheOutline")
+def the_outline(told: Ledger) -> Node:
+    """The first polygon that the question names, or else the picture's."""
+    return Symbol("".join(told.scene.polygons[0] if told.scene.polygons else the_polygon(told.scene.drawn)))
+
+
+@thing("Interior")
+def interior(told: Ledger, polygon: Node) -> Node:
+    """Only a polygon with equal angles has one interior angle."""
+    corners = letters(polygon)
+    angles = [term("MeasureOfAngle", corners[i - 2] + corners[i - 1] + p) for i, p in enumerate(corners)]
+    chain(told, *angles)
+    return angles[0]
+
+
+@thing("MedianOf")
+def median_of(told: Ledger, trapezoid: Node) -> Node:
+    area = term("AreaOfQuadrilateral", trapezoid)
+    return term("Div", area, height_of(told, trapezoid))
+
+
+@meaning("Scaled")
+def scaled(told: Ledger, one: Node, other: Node, centre: Node) -> None:
+    """One polygon is the other's image under a dilation."""
+    paired(told, Symbol("Similar"), one, other)
+    for p, q in zip(letters(one), letters(other), strict=True):
+        if p != q:
+            upon(told, centre, term("Whole", p + q))
+            told.add(term("Equal", term("Div", name_of(centre) + p, name_of(centre) + q), the_scale(told)))

@@ -15,6 +15,13 @@ def ask(told: Ledger, quantity: Node, *unit: Node) -> None:
     told.goal = told.checked(term("Value", told.things.units.asked(quantity, *map(str, unit))))
 
 
+@meaning("Round")
+def round_to(told: Ledger, places: Node, *unit: Node) -> None:
+    """ "To the nearest inch" also names the unit. The places are the question's, whatever the picture."""
+    if unit:
+        told.things.units.wanted = str(unit[0])
+
+
 @meaning("Chain")
 def chain(told: Ledger, *sides: Node) -> None:
     if all(head(side) == "Ratio" for side in sides):
@@ -23,6 +30,8 @@ def chain(told: Ledger, *sides: Node) -> None:
         for pairs in zip(*(pairwise(parts(side)) for side in sides), strict=True):
             chain(told, *(Call("Div", pair, True) for pair in pairs))
         return
+    if {"Ratio", "LengthOfLine"} <= set(map(head, sides)):
+        raise Unresolved
     sides = tuple(Call("Div", parts(side), True) if head(side) == "Ratio" else side for side in sides)
     if any(_in_other_terms(a, b) for a in sides for b in sides):
         raise Unresolved

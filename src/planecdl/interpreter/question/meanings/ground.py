@@ -1,0 +1,189 @@
+"""Word problems on level ground: slopes, ladders, shadows, lines of sight, bearings and water in a pipe.
+
+The words say that things stand upright on level ground, and the picture shows which lines those are. A story that
+names no segment needs nothing from it: something stands on B9 and reaches up to T9, and G9 is on the ground.
+"""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from ....cdl import Node, Number, Points, Symbol
+from .. import looks
+from ..drafts import Unresolved, letters, name_of, term
+from ..outlines import junctions
+from .ledger import Ledger, meaning, thing
+
+_TOP, _BASE, _GROUND = "T9", "B9", "G9"
+_HEAD, _FEET = "U9", "V9"  # of a shorter thing, which stands between the base and the point on the ground
+
+
+@meaning("Ground")
+def ground(told: Ledger) -> None:
+    told.later(_square_up)
+
+
+def _square_up(told: Ledger) -> None:
+    at = {**told.scene.at, **told.story.at}
+    drawn = [(line[0], line[-1]) for line in told.scene.figure.lines]
+    spoken = [pair for pair in told.scene.segments + told.story.legs if set(pair) <= at.keys()]
+    lines = dict.fromkeys(drawn + [pair for pair in spoken if not told.scene.in_line(*pair) and len(set(pair)) == 2])
+    levels = {"".join(sorted(line, key=lambda p: at[p].real)): None for line in lines if looks.level(at, line)}
+    uprights = {"".join(sorted(line, key=lambda p: at[p].imag)): None for line in lines if looks.plumb(at, line)}
+    for first, *others in filter(None, (levels, uprights)):
+        for other in others:
+            told.say(f"ParallelBetweenLine({first},{other})")
+    if levels and uprights:
+        told.say(f"PerpendicularBetweenLine({next(iter(levels))},{next(iter(uprights))})")
+
+
+def _right_triangle(told: Ledger, line: Points) -> Points:
+    """A slanted segment with its rise and its run: the rise's far end, the right angle, and the run's far end."""
+    if line == (_GROUND, _TOP):
+        told.say(f"RightTriangle({_TOP}{_BASE}{_GROUND})")
+        return _TOP, _BASE, _GROUND
+    if not told.scene.placed(*line) or not looks.slanted(told.scene.at, line):
+        raise Unresolved
+    ground(told)
+    at = {**told.scene.at, **told.story.at}
+    low, high = sorted(line, key=lambda p: at[p].imag)
+    for top, end in ((high, low), (low, high)):
+        for foot in (p for p in at if p not in line):
+            if looks.plumb(at, (top, foot)) and looks.level(at, (foot, end)):
+                told.story.legs += [(top, foot), (foot, end)]
+                return top, foot, end
+    foot = told.spare()
+    at[foot] = told.story.at[foot] = complex(at[high].real, at[low].imag)
+    told.story.legs += [(high, foot), (foot, low)]
+    a, b, c = looks.counter_clockwise(at, (high, foot, low))
+    told.say(f"Shape({a}{b},{b}{c},{c}{a})")  # on which side the spare point lies
+    return high, foot, low
+
+
+@meaning("Ramp")
+def ramp(told: Ledger, line: Node) -> None:
+    told.story.slope = letters(line)
+
+
+@thing("TheSlope")
+def the_slope(told: Ledger) -> Node:
+    """The slope, ladder or ray of light: the one that was named, or the only slanted line."""
+    if not told.story.slope:
+        told.story.slope = _only_slanted(told) if told.scene.lettered else (_GROUND, _TOP)
+    return Symbol("".join(told.story.slope))
+
+
+def _only_slanted(told: Ledger, *through: str) -> Points:
+    figure = told.scene.figure
+    lines = [line for line in figure.lines if looks.slanted(figure.points, line) and set(through) <= set(line)]
+    if len(lines) != 1 or len(ends := junctions(figure, lines[0])) < 2:
+        raise Unresolved
+    return ends[0], ends[-1]
+
+
+@thing("Along")
+def along(told: Ledger, point: Node, end: Node) -> Node:
+    """The part of the slope from a point to its top or its foot."""
+    if not told.scene.placed(*(slope := letters(the_slope(told)))):
+        raise Unresolved
+    foot, top = sorted(slope, key=lambda p: told.scene.at[p].imag)
+    return Symbol(name_of(point) + (top if end == Symbol("Top") else foot))
+
+
+@thing("Rise")
+def rise(told: Ledger, line: Node) -> Node:
+    if told.scene.placed(*letters(line)) and looks.plumb(told.scene.at, letters(line)):
+        ground(told)
+        return term("LengthOfLine", name_of(line))
+    return term("LengthOfLine", "".join(_right_triangle(told, letters(line))[:2]))
+
+
+@thing("Run")
+def run(told: Ledger, line: Node) -> Node:
+    return term("LengthOfLine", "".join(_right_triangle(told, letters(line))[1:]))
+
+
+@thing("Incline")
+def incline(told: Ledger, line: Node) -> Node:
+    top, foot, end = _right_triangle(told, letters(line))
+    angle: Points = (top, end, foot)
+    if foot in told.story.at:  # the picture cannot turn it the right way round later
+        angle = looks.counter_clockwise({**told.scene.at, **told.story.at}, angle)
+    return term("MeasureOfAngle", "".join(angle))
+
+
+@meaning("Broken")
+def broken(told: Ledger) -> None:
+    told.story.broken = True
+
+
+@thing("Tall")
+def tall(told: Ledger) -> Node:
+    """The height of the tree, or whatever else the slope leads up to."""
+    slope = the_slope(told)
+    return term("Add", rise(told, slope), term("LengthOfLine", slope)) if told.story.broken else rise(told, slope)
+
+
+@thing("Short")
+def short(told: Ledger, part: Node) -> Node:
+    """The height or shadow of a shorter thing that reaches up to the slope, or how far it is from the tall one."""
+    top, base, end = _right_triangle(told, letters(the_slope(told)))
+    head, feet = _HEAD, _FEET
+    if top != _TOP:
+        if not told.scene.placed(base):
+            raise Unresolved
+        (feet,) = (p for p in told.scene.at if p not in (base, end) and told.scene.between(end, p, base))
+        above = [p for p in told.scene.at if told.scene.between(end, p, top)]
+        head = next((p for p in above if looks.plumb(told.scene.at, (p, feet))), _HEAD)
+    told.say(f"Collinear({end}{feet}{base})")
+    told.say(f"Collinear({end}{head}{top})")
+    told.say(f"PerpendicularBetweenLine({head}{feet},{end}{feet})")
+    return term("LengthOfLine", feet + {"Height": head, "Shadow": end, "Gap": base}[str(part)])
+
+
+@meaning("Observer")
+def observer(told: Ledger, point: Node) -> None:
+    told.story.observer = name_of(point)
+
+
+@thing("Sight")
+def sight(told: Ledger, *target: Node) -> Node:
+    """The line along which something is seen."""
+    if not told.scene.lettered:
+        return the_slope(told)
+    ends = {*map(name_of, target), told.story.observer} - {""}
+    return Symbol("".join(sorted(ends) if len(ends) == 2 else _only_slanted(told, *ends)))
+
+
+@meaning("Bearing")
+def bearing(told: Ledger, start: Node, end: Node, angle: Node) -> None:
+    """So many degrees off north or south. The picture shows to which side."""
+    told.add(term("Equal", incline(told, Symbol(name_of(start) + name_of(end))), term("Sub", Number("90"), angle)))
+
+
+@meaning("Reflects")
+def reflects(told: Ledger) -> None:
+    """Light leaves a level mirror as steeply as it came: where two slanted lines meet at their lower ends."""
+    figure, at = told.scene.figure, told.scene.at
+    ups = [sorted(line, key=lambda p: at[p].imag) for line in figure.lines if looks.slanted(at, line)]
+    ((one, other),) = ((a, b) for a, b in combinations(ups, 2) if a[0] == b[0])
+    told.add(term("Equal", *(incline(told, Symbol(line[0] + line[-1])) for line in (one, other))))
+
+
+@thing("Surface")
+def surface(told: Ledger) -> Node:
+    """The level chord of the circle, other than a diameter."""
+    scene, circle = told.scene, told.scene.the_circle()
+    chords = [ends for line in scene.figure.lines if len(ends := [p for p in line if p in scene.ring(circle)]) == 2]
+    (chord,) = (c for c in chords if looks.level(scene.at, c) and not scene.in_line(circle, *c))
+    return Symbol("".join(chord))
+
+
+@thing("Depth")
+def depth(told: Ledger, side: Node) -> Node:
+    """How far the circle reaches below its level chord, or above it."""
+    circle, chord = told.scene.the_circle(), letters(surface(told))
+    told.say(f"IsCentreOfCircle({circle},{circle})")
+    above = told.scene.at[chord[0]].imag > told.scene.figure.circles[circle].centre.imag
+    gap = term("HeightOfTriangle", circle + "".join(chord))
+    return term("Add" if above == (side == Symbol("Below")) else "Sub", term("RadiusOfCircle", circle), gap)

@@ -1,0 +1,113 @@
+"""The shaded region and "the figure": areas and perimeters made of a picture's faces."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Sequence
+
+from ....cdl import Call, Node, call
+from ....cdl.canonical import walk_edges
+from ....geometry.figure import Figure, arc_path
+from .. import looks
+from ..drafts import Unresolved, term
+from ..outlines import boundary, corners_of, faces_of, pieces, the_polygon
+from .ledger import Ledger, thing
+
+
+@thing("Shaded")
+def shaded(told: Ledger, measure: Node) -> Node:
+    return _measure(told.scene.figure, told.scene.drawn.shaded, str(measure))
+
+
+@thing("Unshaded")
+def unshaded(told: Ledger, measure: Node) -> Node:
+    filled = [set(face.words) for face in told.scene.drawn.shaded]
+    blank = [face for face in _faces(told.scene.figure) if set(face.words) not in filled]
+    return _measure(told.scene.figure, blank if filled else [], str(measure))
+
+
+@thing("TheFigure")
+def the_figure(told: Ledger, measure: Node) -> Node:
+    """What is filled in, or else all that is drawn."""
+    drawn = told.scene.drawn
+    faces = drawn.shaded or _faces(drawn.figure)
+    if not drawn.shaded and (outline := corners_of(drawn.figure, faces)) and outline != the_polygon(drawn):
+        raise Unresolved  # a part of it may be only an altitude's
+    return _measure(drawn.figure, faces, str(measure))
+
+
+@thing("TheSector")
+def the_sector(told: Ledger, measure: Node) -> Node:
+    """The arc of the only sector that is filled in, or else of the only one that is drawn."""
+    figure = told.scene.figure
+    if told.scene.drawn.shaded:
+        arcs = [edge for edge in boundary(told.scene.drawn.shaded) if len(edge) == 3]
+    else:
+        arcs = [(name, *arc) for name, circle in figure.circles.items() for arc in circle.arcs]
+    starts, ends = ({(arc[0], arc[i]) for arc in arcs} for i in (1, 2))
+    if len(starts - ends) != 1:
+        raise Unresolved
+    return term(str(measure), "".join((*(starts - ends).pop(), (ends - starts).pop()[1])))
+
+
+def _faces(figure: Figure) -> list[Call]:
+    """A circle that nothing divides has no `Shape`, and stands for its own face."""
+    return faces_of(figure) + [call("Circle", (name,)) for name, c in figure.circles.items() if len(c.points) < 2]
+
+
+def _measure(figure: Figure, faces: Sequence[Call], measure: str) -> Node:
+    if not faces:
+        raise Unresolved
+    holes = [hole for face in faces for hole in _holes(figure, face)]
+    if measure == "PerimeterOf":
+        lengths = {1: "PerimeterOfCircle", 2: "LengthOfLine", 3: "LengthOfArc"}
+        return _total([term(lengths[len(edge)], "".join(edge)) for edge in boundary([*faces, *holes])])
+    area = _total([_area(face) for face in faces])
+    return term("Sub", area, _total([_area(hole) for hole in holes])) if holes else area
+
+
+def _area(face: Call) -> Node:
+    return term("AreaOfCircle" if face.name == "Circle" else "AreaOfShape", *map("".join, face.words))
+
+
+def _total(terms: Sequence[Node]) -> Node:
+    return term("Add", *terms) if len(terms) > 1 else terms[0]
+
+
+def _holes(figure: Figure, face: Call) -> list[Call]:
+    """The faces that lie within a face and share no edge with it, such as a circle in a square."""
+    rim = _path(figure, face)
+    return [
+        inner
+        for piece in pieces(_faces(figure))
+        if all(set(face.words) != set(other.words) for other in piece)
+        if all(_within(_path(figure, other), rim) for other in piece)
+        for inner in piece
+        if not any(_within(_path(figure, inner), between) for between in _inner_paths(figure, rim, piece))
+    ]
+
+
+def _inner_paths(figure: Figure, rim: Sequence[complex], but: Sequence[Call]) -> list[list[complex]]:
+    return [path for face in _faces(figure) if face not in but and _within(path := _path(figure, face), rim)]
+
+
+def _within(path: Sequence[complex], rim: Sequence[complex]) -> bool:
+    smaller = abs(looks.signed_area(path)) < 0.99 * abs(looks.signed_area(rim))
+    return smaller and looks.encloses(rim, sum(path) / len(path))
+
+
+def _path(figure: Figure, face: Call) -> list[complex]:
+    if face.name == "Circle":
+        circle = figure.circles[face.words[0][0]]
+        return list(arc_path(circle.centre, circle.radius, 0, math.tau))
+    path: list[complex] = []
+    for edge, start in zip(face.words, walk_edges(face.words)[0], strict=False):
+        if len(edge) == 2:
+            path.append(figure.points[start])
+            continue
+        circle = figure.circles[edge[0]]
+        first, last = (cmath.phase(figure.points[p] - circle.centre) for p in edge[1:])
+        arc = list(arc_path(circle.centre, circle.radius, first, (last - first) % math.tau))
+        path += arc if edge[1] == start else arc[::-1]
+    return path

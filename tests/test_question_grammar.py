@@ -1,0 +1,47 @@
+"""The grammar's files are data, so their slips show only when a question meets them. These tests look for them."""
+
+import re
+from graphlib import TopologicalSorter
+from importlib import resources
+
+import pytest
+
+from planecdl.cdl import VOCABULARY
+from planecdl.interpreter.question import _grammar
+from planecdl.interpreter.question.meanings.ledger import _MEANINGS, _THINGS
+
+FILES = resources.files("planecdl.interpreter.question")
+BUILT_IN = {"number", "unknown", "attribute", "noun", "prose"}
+LANGUAGES = pytest.mark.parametrize("language", ["english", "chinese"])
+
+
+def rules(language):
+    text = "".join((FILES / name).read_text("utf-8") for name in (f"{language}.grammar", f"{language}.stories"))
+    return [line for line in (text + (FILES / "common.grammar").read_text("utf-8")).splitlines() if line[:1] == " "]
+
+
+@LANGUAGES
+def test_no_group_starts_with_itself_or_matches_nothing(language):
+    groups = _grammar(language).groups
+    assert [name for name, node in groups.items() if node.branches[0]] == []
+    TopologicalSorter({name: node.branches[2] for name, node in groups.items()}).prepare()
+
+
+@LANGUAGES
+def test_every_slot_names_a_group(language):
+    slots = {slot for rule in rules(language) for slot in re.findall(r"\{([^}]*)\}", rule)}
+    assert slots - BUILT_IN - set(_grammar(language).groups) == set()
+
+
+@LANGUAGES
+def test_no_choice_is_nested_in_another(language):
+    patterns = [re.sub(r"<[^<>\[\]]+>|\[[^<>\[\]]+\]", "", rule.partition(" =>")[0]) for rule in rules(language)]
+    assert [pattern for pattern in patterns if re.search(r"[<>\[\]|]", pattern)] == []
+
+
+def test_every_term_has_a_meaning_and_is_described():
+    header = (FILES / "common.grammar").read_text("utf-8").partition("\nfact:")[0]
+    outputs = " ".join(rule.partition(" =>")[2] for language in ("english", "chinese") for rule in rules(language))
+    terms = set(re.findall(r"(?<![\w$])[A-Z][a-z][A-Za-z]*(?=\()", outputs)) | set(_MEANINGS) | set(_THINGS)
+    assert {term for term in terms - set(VOCABULARY) - {"And"} if not re.search(rf"\b{term}\b", header)} == set()
+    assert {term for term in {*_MEANINGS, *_THINGS} if not re.search(rf"\b{term}\b", outputs)} == set()
