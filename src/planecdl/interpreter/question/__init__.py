@@ -82,7 +82,8 @@ class Question:
 
     @property
     def unread(self) -> tuple[str, ...]:
-        return tuple(clause.text for clause in self.clauses if clause.draft is None)
+        """The clauses that were not read in full."""
+        return tuple(clause.text for clause in self.clauses if clause.draft is None or clause.loose)
 
     def blocking(self, picture: bool) -> tuple[str, ...]:
         """The unread clauses that could change what is asked, and so rule out an answer."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ...cdl import Node, Symbol
 from ...cdl.parser import parse_unchecked
 from ...cdl.syntax import walk
 from ...errors import InputError
-from .drafts import has, head, list_sizes, parts
+from .drafts import has, head, list_sizes, parts, rewritten
 from .grammar import Grammar, Matcher
 from .stories import Teller
 from .tokens import Token
@@ -37,9 +38,7 @@ class Clause(NamedTuple):
 
 def clauses_of(text: str, grammar: Grammar) -> Iterator[Clause]:
     tokens = grammar.lexicon.read(text)
-    teller = Teller(grammar, tokens) if grammar.lexicon.is_story(text) else None
-    for start, (_, end, draft, told) in _Cutter(grammar, tokens, teller).spans():
-        loose = told or (draft is None and grammar.lexicon.only_describes(tokens[start:end]))
+    for start, (_, end, draft, loose) in _Cutter(grammar, tokens, text).spans():
         yield Clause(text[tokens[start].start : tokens[end - 1].end], draft, loose)
 
 
@@ -49,13 +48,18 @@ class _Cut(NamedTuple):
     unread: float
     end: int
     draft: Node | None
-    told: bool = False  # as part of a story
+    loose: bool = False
 
 
 class _Cutter:
-    def __init__(self, grammar: Grammar, tokens: list[Token], teller: Teller | None) -> None:
-        self._matcher, self._tokens, self._teller = Matcher(grammar, tokens), tokens, teller
+    def __init__(self, grammar: Grammar, tokens: list[Token], text: str) -> None:
+        self._grammar, self._text = grammar, text
+        self._matcher, self._tokens = Matcher(grammar, tokens), tokens
         self._keys = [token.key for token in tokens] + ["."] * 4
+
+    @cached_property
+    def _teller(self) -> Teller:
+        return Teller(self._grammar, self._tokens, self._grammar.lexicon.is_story(self._text))
 
     def spans(self) -> list[tuple[int, _Cut]]:
         cuts, start = self._cuts(), 0
@@ -64,9 +68,9 @@ class _Cutter:
             cut = cuts[start]
             if cut.draft is not None or self._keys[start] not in _BREAKS:
                 # An unread clause may be the end of a list, and then the clause before it was cut short.
-                listed = cut.draft is None and spans and self._keys[start - 1] in _COMMAS
+                listed = (cut.draft is None or cut.loose) and spans and self._keys[start - 1] in _COMMAS
                 if listed and _may_go_on(spans[-1][1].draft):
-                    start = spans.pop()[0]
+                    start, cut = spans.pop()[0], cut._replace(draft=None)
                 spans.append((start, cut))
             start = cut.end
         return spans
@@ -100,8 +104,6 @@ class _Cutter:
         return None
 
     def _story(self, start: int, cuts: dict[int, _Cut]) -> _Cut | None:
-        if self._teller is None:
-            return None
         try:
             tellings = self._teller.tellings(start, self._end_of_unread(start))
             costs = {
@@ -111,7 +113,7 @@ class _Cutter:
                 draft = parse_unchecked(output) if (output := self._teller.output(start, telling)) else None
                 # In "the lawn's area", the words passed over say whose area it is.
                 if draft is None or (_lists_pair(draft) and not has(draft, "Its")):
-                    return _Cut(costs[telling], telling.end, draft, told=True)
+                    return _Cut(costs[telling], telling.end, draft, loose=True)
         except (InputError, RecursionError):
             pass
         return None
@@ -136,7 +138,12 @@ def _lists_pair(draft: Node) -> bool:
     crossings = [parts(node) for node in walk(draft) if head(node) == "Cross" and not has(node, "Rim", "Bow")]
     if any(list_sizes(point) - list_sizes(line, other) for line, other, point in crossings if line != Symbol("That")):
         return False
-    return all(list_sizes(*rest) <= list_sizes(subject) for subject, *rest in pairs)
+    return all(list_sizes(*map(_but_meetings, rest)) <= list_sizes(subject) for subject, *rest in pairs)
+
+
+def _but_meetings(role: Node) -> Node:
+    """One point is where several lines meet, so their list is paired with nothing."""
+    return rewritten(role, lambda node: Symbol("It") if head(node) == "Meet" else None)
 
 
 def _may_go_on(draft: Node | None) -> bool:

@@ -52,8 +52,9 @@ class _Pass:
     def _take(self, clauses: Sequence[Clause]) -> None:
         waiting: dict[Callable[[Ledger], None], Clause] = {}
         for clause in clauses:
-            if clause.draft is None:
+            if clause.draft is None or clause.loose:
                 self.ledger.forget()
+            if clause.draft is None:
                 continue
             self._try(partial(self.ledger.clause, clause.draft), clause)
             waiting = dict.fromkeys(self.ledger.take_waiting(), clause) | waiting

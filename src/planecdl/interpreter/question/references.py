@@ -28,12 +28,13 @@ class Scene:
         self.at = self.figure.points
         self.polygons: list[Points] = []
         self.circles: list[str] = []
-        self.has_circle = False
+        self.has_circle = self.on_ground = False
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
         self.named: dict[str, None] = {}
         for node in (node for draft in drafts for node in walk(draft)):
             self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle")
+            self.on_ground |= node == Symbol("Ground")
             if head(node) == "Gon" and letters(parts(node)[0]) not in self.polygons:
                 self.polygons.append(letters(parts(node)[0]))
             elif head(node) == "Named" and str(parts(node)[0]) not in self.circles:

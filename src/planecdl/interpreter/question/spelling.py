@@ -56,6 +56,7 @@ _FRACTION = re.compile(r"\\frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")
 _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
 _SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
+_AREA_NAME = re.compile(r"(?<![A-Z∠△])S(\d)(?![A-Z\d])")  # an unknown, though it looks like a point
 _DEEPEST = 8
 # What copying from a word processor, or recognising a scan, does to a question.
 _SLIPS = [
@@ -65,6 +66,8 @@ _SLIPS = [
         (r"\^ ?(\d) ?\^", r"^\1"),
         (r'= ?"([\d.]+)"', r"=\1"),
         (r"(?<=[⊙点])[0⊙](?![A-Z\d.])", "O"),
+        (r"(?<=point )0(?!\.?\d)", "O"),
+        (r"\\ln(?= ?\\odot)", "In"),
         (r"⊙([A-Z])(?=[A-Z]{2} ?=)", r"⊙\1 "),
     ]
 ]
@@ -81,6 +84,8 @@ def respell(text: str) -> str:
             text = re.sub(pattern, replacement, text)
         for _ in range(_DEEPEST):
             text = _GROUP.sub(r"(\1)", _FRACTION.sub(r"((\1)/(\2))", text))
+    if re.search("面积|area", text):
+        text = _AREA_NAME.sub(r"s\1", text)
     return " ".join(text.split())
 
 

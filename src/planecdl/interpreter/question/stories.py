@@ -1,4 +1,4 @@
-"""Reads a clause of a word problem: the phrases that say something of the figure, among words that say nothing.
+"""Reads a clause that no rule fits as a whole: the phrases that say something, among words that say nothing.
 
 Every number, and every word that could deny, compare or change something, must be part of a phrase.
 """
@@ -23,8 +23,8 @@ class Telling(NamedTuple):
 
 
 class Teller:
-    def __init__(self, grammar: Grammar, tokens: list[Token]) -> None:
-        self._tokens, self._words = tokens, grammar.lexicon.kinds(tokens)
+    def __init__(self, grammar: Grammar, tokens: list[Token], story: bool) -> None:
+        self._words = grammar.lexicon.kinds(tokens, story)
         self._matcher = Matcher(grammar, tokens, self._words)
 
     def tellings(self, start: int, stop: int) -> Iterator[Telling]:

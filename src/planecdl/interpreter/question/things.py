@@ -56,15 +56,6 @@ class Things:
                 return self.units.given(self.named(amount), str(unit), int(str(power)))
             case "AreaOf" | "PerimeterOf" as measure, (shape,):
                 return _of_polygon(measure, self.named(shape))
-            case "Side", (polygon,):
-                corners = letters(self.named(polygon))
-                sides = [term("LengthOfLine", corners[i - 1] + p) for i, p in enumerate(corners)]
-                self._state(term("Chain", *sides))  # only a polygon with equal sides has one side length
-                return sides[0]
-            case "Diagonal", (polygon,):
-                p, q, r, s = letters(self.named(polygon))
-                self._state(term("Equal", p + r, q + s))  # and only one with equal diagonals has one diagonal
-                return term("LengthOfLine", p + r)
             case "Diagonals", (polygon,):
                 p, q, r, s = letters(self.named(polygon))
                 return term("Add", term("LengthOfLine", p + r), term("LengthOfLine", q + s))

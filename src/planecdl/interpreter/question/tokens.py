@@ -100,21 +100,26 @@ class Lexicon:
                 at += 1
         return found
 
-    def only_describes(self, tokens: Sequence[Token]) -> bool:
-        """Whether the words can do no more than add a fact about the figure as it is drawn."""
-        known = self._classes["descriptive"].cover(tokens)
-        return all(token.kind in ("points", "unknown") or i in known for i, token in enumerate(tokens))
-
     def is_story(self, text: str) -> bool:
         return bool(self._classes["worldly"].cover(tokenize(text)))
 
-    def kinds(self, tokens: Sequence[Token]) -> list[str]:
-        """What each token is in a story: `weighty`, `binding`, `loose` or `noun`."""
-        found = ["noun" if token.text.isalpha() and token.kind in ("word", "sign") else "loose" for token in tokens]
-        for kind in ("loose", "binding", "weighty"):
+    def kinds(self, tokens: Sequence[Token], story: bool) -> list[str]:
+        """Whether each token is `weighty` and may not be passed over, or is `binding`, `loose` or a `noun`.
+
+        In a story only the listed words are weighty. Elsewhere all are, but for names and the descriptive ones.
+        """
+        found = ["noun" if story and _is_word(token) else "loose" for token in tokens]
+        for kind in ("loose", "binding", "weighty") if story else ("binding",):
             for i in self._classes[kind].cover(tokens):
                 found[i] = kind
+        known = range(len(tokens)) if story else self._classes["descriptive"].cover(tokens)
         return [
-            "weighty" if token.kind in ("number", "attribute") else kind
-            for token, kind in zip(tokens, found, strict=True)
+            kind
+            if token.kind in ("points", "unknown") or (i in known and token.kind in ("word", "sign"))
+            else "weighty"
+            for i, (token, kind) in enumerate(zip(tokens, found, strict=True))
         ]
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind in ("word", "sign") and token.text.isalpha()

@@ -48,11 +48,22 @@ def contacts(told: Ledger, *points: Node) -> None:
         told.say(f"IsTangentOfCircle({far}{name_of(point)},{circle})")
 
 
+@meaning("Kiss")
+def kiss(told: Ledger, one: Node, other: Node, point: Node) -> None:
+    """Two circles touch, so the point is in line with their centres."""
+    for circle in (one, other):
+        told.say(f"IsCentreOfCircle({circle},{circle})")
+        upon(told, point, term("Rim", circle))
+    upon(told, point, term("Whole", f"{one}{other}"))
+
+
 @meaning("Radial")
 def radial(told: Ledger, line: Node, circle: Node) -> None:
     if str(circle) not in letters(line):
         raise Unresolved
     (end,) = set(letters(line)) - {str(circle)}
+    if not told.scene.off_centre(str(circle)):
+        told.say(f"IsCentreOfCircle({circle},{circle})")
     if not told.scene.off_rim(end, str(circle)):  # books also call a part of a radius "the radius OD"
         upon(told, Symbol(end), term("Rim", circle))
 

@@ -20,7 +20,8 @@ _HEAD, _FEET = "U9", "V9"  # of a shorter thing, which stands between the base a
 
 @meaning("Ground")
 def ground(told: Ledger) -> None:
-    told.later(_square_up)
+    if told.scene.lettered:
+        told.later(_square_up)
 
 
 def _square_up(told: Ledger) -> None:
@@ -144,6 +145,17 @@ def short(told: Ledger, part: Node) -> Node:
 @meaning("Observer")
 def observer(told: Ledger, point: Node) -> None:
     told.story.observer = name_of(point)
+
+
+@thing("Here")
+def here(told: Ledger) -> Node:
+    return Symbol(told.story.observer)
+
+
+@meaning("Travels")
+def travels(told: Ledger, end: Node, distance: Node) -> None:
+    told.add(term("Equal", term("LengthOfLine", told.story.observer + name_of(end)), distance))
+    observer(told, end)
 
 
 @thing("Sight")

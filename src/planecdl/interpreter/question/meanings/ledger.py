@@ -59,6 +59,7 @@ class Ledger:
         self.tangents: list[tuple[Node, Node]] = []
         self.on_called: dict[str, list[str]] = {}  # the points of each line that has a letter of its own
         self.on_compass: dict[str, str] = {}  # a point on the arc that is drawn round each centre
+        self.regular: set[frozenset[str]] = set()
         self.moving: Node | None = None  # what is folded, turned or translated
         self.motion: Motion | None = None
         self.story = Story()

@@ -168,6 +168,13 @@ def divides(told: Ledger, point: Node, segment: Node, first: Node, second: Node)
     told.say(f"Equal({a}{p}/{p}{b},{first}/{second})")
 
 
+@meaning("Trisects")
+def trisects(told: Ledger, point: Node, segment: Node) -> None:
+    (p,), (a, b) = letters(point), letters(segment)
+    upon(told, point, segment)
+    told.say(f"Equal(3*{a}{p},{a}{b})", f"Equal(3*{b}{p},{a}{b})")
+
+
 def _inside(told: Ledger, p: str, segment: Node) -> bool:
     a, b = letters(segment)
     return told.scene.between(a, p, b)

@@ -10,7 +10,6 @@ from ..drafts import Unresolved, letters, name_of, term
 from ..outlines import the_polygon
 from .ledger import Ledger, meaning, thing
 from .lines import bisects_outer, upon
-from .quantities import chain
 
 
 @meaning("Kind")
@@ -27,6 +26,8 @@ def kind(told: Ledger, polygon: Node, kind: Node) -> None:
 @meaning("Cevian")
 def cevian(told: Ledger, line: Node, kind: Node, *triangle: Node) -> None:
     """A median, altitude or bisector of a triangle, from whichever of its ends is a corner."""
+    if kind == Symbol("Altitude") and told.scene.on_ground and not told.scene.polygons:
+        return  # "the height AB" of something that stands there
     if kind == Symbol("Bisector") and not triangle and {len(polygon) for polygon in told.scene.polygons} == {4}:
         (vertex,) = set(letters(line)) & set(told.scene.polygons[0])
         told.state(term("Bisects", line, term("Corner", vertex)))
@@ -73,6 +74,7 @@ def _sides_with(told: Ledger, p: str, corners: Points) -> list[tuple[str, str]]:
 def regular(told: Ledger, polygon: Node) -> None:
     corners = letters(polygon)
     told.add(term("Polygon", polygon))
+    told.regular.add(frozenset(corners))
     for a, b, c in zip(corners, corners[1:], corners[2:] + corners[:1], strict=False):
         told.say(f"Equal({a}{b},{b}{c})")
         told.say(f"Equal(MeasureOfAngle({a}{b}{c}),{180 * (len(corners) - 2)}/{len(corners)})")
@@ -106,13 +108,42 @@ def only_polygon(told: Ledger, count: Node, *of_kind: Node) -> Node:
     named = [p for p in scene.polygons if len(p) == int(str(count))]
     (corners,) = named or [the_polygon(scene.drawn, int(str(count)), wanted)]
     scene.polygons += [corners] * (not named)
-    statements = [s for fact in told.facts for s in fact if s.name != "Polygon"]
-    kinds = {s.name for s in statements if len(s.words) == 1 and set(s.words[0]) == set(corners)}
+    kinds = _kinds(told, corners)
     if wanted and not kinds:
         kind(told, Symbol("".join(corners)), Symbol(wanted))
     elif wanted and not any(wanted in each for each in kinds):
         raise Unresolved  # "the square" is not the rectangle that was named
     return Symbol("".join(corners))
+
+
+def _kinds(told: Ledger, corners: Points) -> set[str]:
+    """What a polygon has been said to be."""
+    statements = [s for fact in told.facts for s in fact if s.name != "Polygon"]
+    named = {s.name for s in statements if len(s.words) == 1 and set(s.words[0]) == set(corners)}
+    return named | {"Regular"} if frozenset(corners) in told.regular else named
+
+
+def _corners_if(told: Ledger, polygon: Node, *kinds: str) -> Points:
+    if not _kinds(told, letters(polygon)) & {"Regular", "Square", *kinds}:
+        raise Unresolved
+    return letters(polygon)
+
+
+@thing("Side")
+def side_length(told: Ledger, polygon: Node) -> Node:
+    """Only a polygon with equal sides has one side length; and so with the diagonal and the angle."""
+    return term("LengthOfLine", "".join(_corners_if(told, polygon, "Rhombus", "EquilateralTriangle")[:2]))
+
+
+@thing("Diagonal")
+def diagonal(told: Ledger, polygon: Node) -> Node:
+    a, _, c, _ = _corners_if(told, polygon, "Rectangle", "IsoscelesTrapezoid")
+    return term("LengthOfLine", a + c)
+
+
+@thing("Interior")
+def interior(told: Ledger, polygon: Node) -> Node:
+    return term("MeasureOfAngle", "".join(_corners_if(told, polygon, "Rectangle", "EquilateralTriangle")[:3]))
 
 
 @thing("HeightOf")
@@ -159,15 +190,6 @@ def base(told: Ledger, side: Node, triangle: Node, of_kind: Node) -> None:
 def the_outline(told: Ledger) -> Node:
     """The first polygon that the question names, or else the picture's."""
     return Symbol("".join(told.scene.polygons[0] if told.scene.polygons else the_polygon(told.scene.drawn)))
-
-
-@thing("Interior")
-def interior(told: Ledger, polygon: Node) -> Node:
-    """Only a polygon with equal angles has one interior angle."""
-    corners = letters(polygon)
-    angles = [term("MeasureOfAngle", corners[i - 2] + corners[i - 1] + p) for i, p in enumerate(corners)]
-    chain(told, *angles)
-    return angles[0]
 
 
 @thing("MedianOf")
