@@ -79,6 +79,13 @@ def test_what_overlaps_a_test_set_is_dropped(folder, name):
     assert reasons == ["it has the picture", "it has the text and answer", "it has the FormalGeo id"]
 
 
+def test_one_part_of_a_test_problem_overlaps_it(tmp_path):
+    test = write(tmp_path / "test.jsonl", [{"question": f"{TRIANGLE} (1) Find AC. (2) Find ∠A.", "answer": [5, 53]}])
+    rows = [{"id": goal, "question": f"{TRIANGLE} Find {goal}."} for goal in ("AC", "∠C")]
+    kept, _ = cleaned(write(tmp_path / "in.jsonl", rows), [test])
+    assert list(kept) == ["∠C"]
+
+
 @pytest.mark.parametrize(
     ("question", "answer", "parts"),
     [

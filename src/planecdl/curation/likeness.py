@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,6 +16,7 @@ from scipy.fft import dctn
 from ..answers.notation import value_of
 from ..interpreter.diagram.picture import Source, load_picture
 from ..interpreter.question.spelling import respell
+from .parts import split_question
 
 NEAR = 38  # of 256 bits. In FormalGeo7k, copies of a picture differ by less, and look-alikes by more
 _TELLING = 30  # a text this long, with a number in it, names its problem whatever the picture
@@ -37,8 +37,9 @@ class Likeness:
     formalgeo_id: int | None
 
 
-def likeness(name: str, picture: int | None, texts: Iterable[Any], answer: Any, formalgeo_id: int | None) -> Likeness:
-    plain = [_plain(text if isinstance(text, str) else json.dumps(text)) for text in texts if text] or [""]
+def likeness(name: str, picture: int | None, texts: Iterable[str], answer: Any, formalgeo_id: int | None) -> Likeness:
+    """A question with several parts is also known by each of them."""
+    plain = [_plain(part) for text in texts for part in {text, *split_question(text)}]
     digests = {text: hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest() for text in plain}
     telling = (digest for text, digest in digests.items() if len(text) >= _TELLING and re.search(r"\d", text))
     value = value_of(answer := "" if answer is None else str(answer))

@@ -43,7 +43,7 @@ def entries(path: Path, split: str) -> Iterator[Entry]:
     if (path / "problems").is_dir():
         ids = formalgeo.all_ids(path) if split == "all" else formalgeo.split_ids(path, spellings_of(split)[0])
         yield from (Entry(f"problems/{n}.json", path, formalgeo.problem_path(path, n)) for n in ids)
-    elif path.suffix == ".json" and path.is_file():
+    elif path.suffix.lower() == ".json" and path.is_file():
         yield from (Entry(f"item {n}", path.parent, json.dumps(row).encode()) for n, row in enumerate(_list(path), 1))
     else:
         try:

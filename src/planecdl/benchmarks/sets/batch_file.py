@@ -27,7 +27,7 @@ def load(selection: Selection) -> Iterator[Sample]:
 
 def files_of(selection: Selection) -> list[Path]:
     path = selection.path
-    if path.is_file() and path.suffix == ".jsonl":
+    if path.is_file() and path.suffix.lower() == ".jsonl":
         return [path]
     found = {file.parent.name: file for file in path.glob("*/metadata.jsonl")}
     found |= {file.stem: file for file in path.glob("*.jsonl") if not re.search("[_.]", file.stem)}
