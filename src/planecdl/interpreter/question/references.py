@@ -60,7 +60,9 @@ class Scene:
 
     def the_polygon(self, corners: int, having: Points = ()) -> Points:
         """The first polygon of a kind that the question names with one of some points, or else the picture's."""
-        named = [p for p in self.polygons if len(p) == corners] or [the_polygon(self.drawn, corners)]
+        named = [p for p in self.polygons if len(p) == corners]
+        if not named and not self.figure.circles:
+            named = [the_polygon(self.drawn, corners)]
         for polygon in named:
             if not having or set(having) & set(polygon):
                 return polygon

@@ -6,7 +6,7 @@ import re
 
 from ...cdl.typography import tidy
 
-_LOOKALIKES = str.maketrans("○•Δ∆∡∢Ð⟂丄‖⨀☉⌢⁀∶□≌", "⊙*△△∠∠∠⊥⊥∥⊙⊙⌒⌒:▱≅")
+_LOOKALIKES = str.maketrans("○•Δ∆∡∢Ð⟂丄‖⨀☉⌢⁀∶□≌ɑ", "⊙*△△∠∠∠⊥⊥∥⊙⊙⌒⌒:▱≅α")
 _COMMANDS = {
     "∠": "angle measuredangle",
     "△": "triangle bigtriangleup Delta vartriangle",
@@ -62,6 +62,7 @@ _DEEPEST = 8
 _SLIPS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
+        (r"^\(?\d{4} ?\*[^)]{1,12}\)", ""),  # the year and place of an exam
         (r"(?<=[A-Za-z])~ ?(\d) ?~", r"\1"),
         (r"\^ ?(\d) ?\^", r"^\1"),
         (r'= ?"([\d.]+)"', r"=\1"),

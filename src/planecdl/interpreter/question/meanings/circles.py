@@ -7,6 +7,7 @@ from itertools import pairwise
 from ....cdl import Node, Symbol
 from .. import looks
 from ..drafts import Contradicted, Unresolved, head, letters, name_of, parts, term
+from .appearances import tangents
 from .ledger import Ledger, meaning, thing
 from .lines import ends, upon
 
@@ -18,10 +19,11 @@ def touches(told: Ledger, line: Node, circle: Node, *point: Node) -> None:
     told.about(circle if head(circle) == "Rim" else line)
     circle = parts(circle)[0] if head(circle) == "Rim" else circle
     told.tangents.append((line, circle))
-    if head(line) == "Some":
-        return
     if point:
         contacts(told, *point)
+    if head(line) == "Some":
+        tangents(told)  # the picture shows which line it is
+    if point or head(line) == "Some":
         return
     a, b = letters(line)
     if not any(told.scene.in_line(p, a, b) for p in told.scene.ring(str(circle))):
@@ -104,6 +106,12 @@ def arc_middle(told: Ledger, point: Node, arc: Node) -> None:
     (m,), (a, *_, b), circle = letters(point), letters(arc), Symbol(told.scene.the_circle(*letters(arc)))
     ends(told, Symbol(a + m + b), term("Rim", circle))
     told.say(f"Equal({m}{a},{m}{b})")
+
+
+@thing("TheDiameter")
+def the_diameter(told: Ledger) -> Node:
+    (ends,) = {frozenset(fact[0].words[0]) for fact in told.facts if fact[0].name == "IsDiameterOfCircle"}
+    return Symbol("".join(sorted(ends)))
 
 
 @meaning("Lies")

@@ -113,6 +113,19 @@ def incline(told: Ledger, line: Node) -> Node:
     return term("MeasureOfAngle", "".join(angle))
 
 
+@meaning("Standing")
+def standing(told: Ledger, line: Node) -> None:
+    told.story.standing.add(letters(line))
+
+
+@thing("TheLevel")
+def the_level(told: Ledger) -> Node:
+    """The road or river bank: the only level line that has two of the question's points."""
+    lines = (line for line in told.scene.figure.lines if looks.level(told.scene.at, line))
+    (named,) = (points for line in lines if len(points := [p for p in line if p in told.scene.named]) > 1)
+    return Symbol(named[0] + named[-1])
+
+
 @meaning("Broken")
 def broken(told: Ledger) -> None:
     told.story.broken = True
@@ -121,6 +134,9 @@ def broken(told: Ledger) -> None:
 @thing("Tall")
 def tall(told: Ledger) -> Node:
     """The height of the tree, or whatever else the slope leads up to."""
+    if told.story.standing and not told.story.broken:
+        (only,) = told.story.standing
+        return term("LengthOfLine", "".join(only))
     slope = the_slope(told)
     return term("Add", rise(told, slope), term("LengthOfLine", slope)) if told.story.broken else rise(told, slope)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, pairwise, product
 
-from ....cdl import Node, Number, Points, Symbol
+from ....cdl import Call, Node, Number, Points, Symbol
 from .. import looks
 from ..drafts import Unresolved, head, letters, name_of, term
 from ..outlines import junctions
@@ -77,17 +77,26 @@ def towards(told: Ledger, line: Node) -> None:
 
 @meaning("Lands")
 def lands(told: Ledger, point: Node, image: Node) -> None:
-    motion, p, q = _current(told), name_of(point), name_of(image)
+    p, q = name_of(point), name_of(image)
+    if told.motion is None and any(_pairs(fact[0], p, q) for fact in told.facts):
+        return
+    motion = _current(told)
     if motion.images.setdefault(p, q) != q or (motion.kind == "turn" and (p in motion.about) != (q == p)):
         raise Unresolved
+
+
+def _pairs(statement: Call, p: str, q: str) -> bool:
+    """Whether polygons are already similar or congruent with these corners corresponding."""
+    return statement.name.startswith(("Similar", "Congruent")) and (p, q) in zip(*statement.words, strict=True)
 
 
 @meaning("Maps")
 def maps(told: Ledger, shape: Node, image: Node) -> None:
     pairs = list(zip(letters(shape), letters(image), strict=True))
-    if _current(told).kind in ("fold", "mirror"):  # people name a mirror image from any corner
+    in_order = all(p == q for p, q in pairs if p in letters(image))
+    if _current(told).kind in ("fold", "mirror") and not in_order:  # people name a mirror image from any corner
         moved, new = ([p for p in letters(a) if p not in letters(b)] for a, b in ((shape, image), (image, shape)))
-        pairs = list(zip(moved, new, strict=True)) if len(moved) in (1, len(pairs)) else []
+        pairs = list(zip(moved, new, strict=True)) if len(moved) == 1 else []
     for p, q in pairs:
         lands(told, Symbol(p), Symbol(q))
 
