@@ -46,8 +46,12 @@ _STEPS = [
     (r"\^\s*(?:\{\s*([°']+)\s*\}|([°']))", r"\1\2"),
     (r"(?<=[A-Za-z])_ ?(?:\{(\d+)\}|(\d))", r"\1\2"),
     (r"\{(\{[^{}]*\})\}", r"\1"),
+    (r"(?<![A-Z])S (?=(?:triangle|quadrilateral|parallelogram) [A-Z]{3})", " area "),
     (r"(?<![A-Z])S~([^~]*)~", r" area \1"),
-    (r"(?<![A-Z])S\s*(?:_\s*\{([^{}]*)\}|_?(?=[△▱四矩菱梯正平扇]|(?<=_)[a-z]))", r" area \1"),
+    (
+        r"(?<![A-Z])S\s*(?:_\s*\{([^{}]*)\}|_?(?=[△▱四矩菱梯正平扇阴]|(?<=_)[a-z]))",
+        r" area \1",
+    ),
     (r"\\frac\s*(?:([A-Z]{2})([A-Z]{2})|(\d)(?:\.0)?(\d))", r"\\frac{\1\3}{\2\4}"),
     (r"(?<![\d.^])(\d+)\s*\\frac\s*\{(\d+)\}\s*\{(\d+)\}", r"(\1+\2/\3)"),
     (r"(?<![\\^c}√])\{\s*([A-Z][A-Z0-9']*|[a-z ]*)\s*\}(?!\s*\{)", r" \1 "),
@@ -63,6 +67,7 @@ _SLIPS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^\(?\d{4} ?\*[^)]{1,12}\)", ""),  # the year and place of an exam
+        (r"RT(?= ?(?:△|triangle))", "Rt"),
         (r"(?<=[A-Za-z])~ ?(\d) ?~", r"\1"),
         (r"\^ ?(\d) ?\^", r"^\1"),
         (r'= ?"([\d.]+)"', r"=\1"),
@@ -75,7 +80,7 @@ _SLIPS = [
 
 
 def respell(text: str) -> str:
-    text = _WHOLE.sub("", " ".join(tidy(text).translate(_LOOKALIKES).split())).replace("RT△", "Rt△")
+    text = _WHOLE.sub("", " ".join(tidy(text).translate(_LOOKALIKES).split()))
     for slip, mended in _SLIPS:
         text = slip.sub(mended, text)
     text = _SPACED.sub("", re.sub(r"\\\||\|\|", "∥", text))

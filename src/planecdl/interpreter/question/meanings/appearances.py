@@ -148,7 +148,7 @@ def on_hypotenuse(told: Ledger, triangle: Node) -> Node:
 def ranked(told: Ledger, rank: Node) -> Node:
     """The larger or smaller of two circles."""
     circles = told.scene.figure.circles
-    if told.scene.at and len(circles) != 2:
+    if len(circles) != 2 and (told.scene.at or told.scene.circles):
         raise Unresolved
     small, large = sorted(circles, key=lambda name: circles[name].radius) or ("O9", "O")
     return Symbol(large if rank == Symbol("Large") else small)

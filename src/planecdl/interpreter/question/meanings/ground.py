@@ -10,7 +10,7 @@ from itertools import combinations
 
 from ....cdl import Node, Number, Points, Symbol
 from .. import looks
-from ..drafts import Unresolved, letters, name_of, term
+from ..drafts import Unresolved, head, letters, name_of, parts, term
 from ..outlines import junctions
 from .ledger import Ledger, meaning, thing
 
@@ -145,17 +145,17 @@ def tall(told: Ledger) -> Node:
 def short(told: Ledger, part: Node) -> Node:
     """The height or shadow of a shorter thing that reaches up to the slope, or how far it is from the tall one."""
     top, base, end = _right_triangle(told, letters(the_slope(told)))
-    head, feet = _HEAD, _FEET
+    crown, feet = _HEAD, _FEET
     if top != _TOP:
         if not told.scene.placed(base):
             raise Unresolved
         (feet,) = (p for p in told.scene.at if p not in (base, end) and told.scene.between(end, p, base))
         above = [p for p in told.scene.at if told.scene.between(end, p, top)]
-        head = next((p for p in above if looks.plumb(told.scene.at, (p, feet))), _HEAD)
+        crown = next((p for p in above if looks.plumb(told.scene.at, (p, feet))), _HEAD)
     told.say(f"Collinear({end}{feet}{base})")
-    told.say(f"Collinear({end}{head}{top})")
-    told.say(f"PerpendicularBetweenLine({head}{feet},{end}{feet})")
-    return term("LengthOfLine", feet + {"Height": head, "Shadow": end, "Gap": base}[str(part)])
+    told.say(f"Collinear({end}{crown}{top})")
+    told.say(f"PerpendicularBetweenLine({crown}{feet},{end}{feet})")
+    return term("LengthOfLine", feet + {"Height": crown, "Shadow": end, "Gap": base}[str(part)])
 
 
 @meaning("Observer")
@@ -180,13 +180,21 @@ def sight(told: Ledger, *target: Node) -> Node:
     if not told.scene.lettered:
         return the_slope(told)
     ends = {*map(name_of, target), told.story.observer} - {""}
-    return Symbol("".join(sorted(ends) if len(ends) == 2 else _only_slanted(told, *ends)))
+    line = _only_slanted(told, *ends)  # so the line must be drawn, since a new observer may have been passed over
+    return Symbol("".join(sorted(ends) if len(ends) == 2 else line))
 
 
 @meaning("Bearing")
 def bearing(told: Ledger, start: Node, end: Node, angle: Node) -> None:
-    """So many degrees off north or south. The picture shows to which side."""
-    told.add(term("Equal", incline(told, Symbol(name_of(start) + name_of(end))), term("Sub", Number("90"), angle)))
+    """So many degrees off north or south. The picture shows to which side, and from which axis where words do not."""
+    line = (name_of(start), name_of(end))
+    steepness = incline(told, Symbol("".join(line)))
+    if head(angle) == "Either":
+        drawn, said = looks.askew(looks.way(told.scene.at, line), 1j) - 45, float(str(parts(angle)[0])) - 45
+        if said and abs(drawn) < looks.SAME_WAY:
+            raise Unresolved
+        angle = parts(angle)[drawn * said < 0]
+    told.add(term("Equal", steepness, term("Sub", Number("90"), angle)))
 
 
 @meaning("Reflects")
