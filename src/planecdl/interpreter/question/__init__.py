@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import resources
 
-from ...cdl import Call, Node, call
+from ...cdl import Call, Node, Symbol, call
 from ...cdl.syntax import walk
 from ...cdl.vocabulary import points_and_circles
 from ...errors import InputError
@@ -27,6 +27,7 @@ __all__ = ["MAX_LENGTH", "Question", "Reading", "places_asked", "read_question"]
 MAX_LENGTH = 5000
 
 _NO_PICTURE = Drawn(Figure({}, (), {}))
+_LABEL = re.compile("[a-zα-ω][0-9]?")
 _CHINESE = re.compile("[一-鿿]")
 # An equation of FormalGeo7k that lost a number. Whatever it said, it was one more fact about the same figure.
 _GARBLED = re.compile(r"(Add|Sub|Mul|Div)\(.*=.*\)")
@@ -73,6 +74,13 @@ class Question:
             else:
                 shown.append(statement)
         return shown + [call("Point", (p,)) for p in points]
+
+    @property
+    def labels(self) -> frozenset[str]:
+        """The numbers of angles, letters of lines and unknowns that the question uses, and so the picture may."""
+        nodes = [node for draft in self._drafts for node in walk(draft)]
+        numbered = {str(parts(node)[0]) for node in nodes if head(node) == "Numbered"}
+        return frozenset(numbered | {n.name for n in nodes if isinstance(n, Symbol) and _LABEL.fullmatch(n.name)})
 
     @property
     def places(self) -> int | None:

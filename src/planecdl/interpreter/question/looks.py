@@ -5,16 +5,15 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 from ...cdl import Points
 from ...geometry.figure import Figure
-from .drafts import Unresolved
 
 At = Mapping[str, complex]
 
 SAME_WAY = 4.0  # degrees
 ROUGHLY = 12.0
+_APART = 0.025  # of the picture's size
 
 
 def degrees(at: At, a: str, vertex: str, c: str) -> float:
@@ -60,23 +59,29 @@ def mirrored(at: At, point: complex, line: Sequence[str]) -> complex:
     return start + along * ((point - start) / along).conjugate()
 
 
-def side_by_side(figure: Figure, count: int) -> list[Points]:
-    """Which lines "l1 ∥ l2 ∥ l3" speaks of: the only lines, just so many, that run the same way."""
-    ways = {line: way(figure.points, line) for line in figure.lines}
-    families = {tuple(line for line in ways if askew(ways[line], one) < SAME_WAY) for one in ways.values()}
-    large = [family for family in families if len(family) >= count]
-    if len(large) != 1 or len(large[0]) != count:
-        raise Unresolved
-    return list(large[0])
+def families(figure: Figure) -> list[list[Points]]:
+    """The groups of lines that run the same way, each from one side to the other, and the longest group first."""
+    at, (low, high) = figure.points, figure.bounds()
+    found: list[dict[float, Points]] = []  # by distance from the longest line
+    for line in sorted(figure.lines, key=lambda line: -abs(way(at, line))):
+        family = next((f for f in found if askew(way(at, f[0]), way(at, line)) < SAME_WAY), None)
+        if family is None:
+            found.append({0.0: line})
+            continue
+        first, along = family[0], way(at, family[0]) or 1
+        offset = (((at[line[0]] + at[line[-1]]) / 2 - at[first[0]]) / along).imag * abs(along)
+        if all(abs(offset - other) > _APART * abs(high - low) for other in family):  # not one line with a gap
+            family[offset] = line
+    ordered = [[family[offset] for offset in sorted(family)] for family in found if len(family) > 1]
+    return sorted(ordered, key=lambda family: -reach(at, family))
 
 
-def long_edges(figure: Figure) -> tuple[Points, ...]:
+def reach(at: At, family: Sequence[Points]) -> float:
+    """How long the second longest of some lines is."""
+    return sorted(abs(way(at, line)) for line in family)[-2]
+
+
+def long_edges(figure: Figure) -> list[Points]:
     """The longest two lines that run the same way, as a ruler's edges do; or none."""
-    ways = {line: way(figure.points, line) for line in figure.lines}
-    pairs = [
-        (one, other)
-        for one, other in combinations(ways, 2)
-        if askew(ways[one], ways[other]) < SAME_WAY
-        if askew(ways[one], figure.points[other[0]] - figure.points[one[-1]]) > SAME_WAY  # not one line with a gap
-    ]
-    return max(pairs, key=lambda pair: abs(ways[pair[0]] * ways[pair[1]]), default=())
+    (first, *_) = families(figure) or [[]]
+    return sorted(first, key=lambda line: -abs(way(figure.points, line)))[:2]

@@ -15,7 +15,7 @@ from ...cdl.parser import split_points
 from ...cdl.syntax import walk
 from ...cdl.vocabulary import named_things
 from ..drawn import Drawn
-from .drafts import Unresolved, head, is_spare, letters, parts
+from .drafts import Unresolved, has, head, is_spare, letters, parts
 from .outlines import between, in_line, junctions, the_polygon
 
 _NEAR = 0.2  # of the radius
@@ -31,10 +31,12 @@ class Scene:
         self.has_circle = self.on_ground = False
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
+        self.parallel_sets = 0  # of lines with letters of their own
         self.named: dict[str, None] = {}
         for node in (node for draft in drafts for node in walk(draft)):
             self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle")
             self.on_ground |= node == Symbol("Ground")
+            self.parallel_sets += head(node) in ("Alongside", "Parallels") and has(node, "Called")
             if head(node) == "Gon" and letters(parts(node)[0]) not in self.polygons:
                 self.polygons.append(letters(parts(node)[0]))
             elif head(node) == "Named" and str(parts(node)[0]) not in self.circles:
@@ -44,6 +46,7 @@ class Scene:
                 self.segments += [points] * (len(points) == 2)
             elif head(node) == "Joined":
                 self._joined_later.update(frozenset(letters(n)) for n in walk(node) if isinstance(n, Symbol))
+        self._spoken = list(self.segments)
 
     @property
     def lettered(self) -> bool:
@@ -79,7 +82,7 @@ class Scene:
         lines = [line for line in self.figure.lines if set(points[:2]) <= set(line)]
         if len(points) > 1:
             return lines[0] if lines else tuple(points[:2])
-        lines = [line for line in lines if not any(set(pair) <= set(line) for pair in self.segments)]
+        lines = [line for line in lines if not any(set(pair) <= set(line) for pair in self._spoken)]
         return lines[0] if len(lines) == 1 else ()
 
     def rays(self, vertex: str) -> list[Points]:

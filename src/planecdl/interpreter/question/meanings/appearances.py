@@ -6,10 +6,10 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ....cdl import Node, Points, Symbol
+from ....cdl import Call, Node, Points, Symbol
 from ....geometry.figure import Figure
 from .. import looks
-from ..drafts import Unresolved, letters, term
+from ..drafts import Unresolved, head, letters, term
 from ..outlines import corners_of, faces_of, outlines, the_polygon
 from .ledger import Ledger, meaning, thing
 from .polygons import paired, regular
@@ -91,6 +91,17 @@ def the_pair(told: Ledger, likeness: Node) -> None:
     alike(told, likeness, *(Symbol("".join(polygon)) for polygon in found))
 
 
+@thing("TheOther")
+def the_other(told: Ledger) -> Node:
+    """Of two polygons, the one whose area the picture does not give."""
+    areas = [node for fact in told.scene.drawn.facts for node in fact.args if head(node).startswith("AreaOf")]
+    given = [{p for word in area.words for p in word} for area in areas if isinstance(area, Call)]
+    _, other = sorted(outlines(told.scene.figure), key=lambda polygon: set(polygon) not in given)
+    if len(given) != 1 or given[0] == set(other):
+        raise Unresolved
+    return Symbol("".join(other))
+
+
 @meaning("Alike")
 def alike(told: Ledger, likeness: Node, one: Node, other: Node) -> None:
     """Two polygons are similar or congruent, and the picture shows which corners correspond."""
@@ -101,6 +112,8 @@ def alike(told: Ledger, likeness: Node, one: Node, other: Node) -> None:
     turns = [way[i:] + way[:i] for way in (those, those[::-1]) for i in range(len(those))]
     errors = {turn: _unlikeness(told.scene.at, these, turn) for turn in turns}
     best = sorted((turn for turn in turns if errors[turn] < min(errors.values()) + _ALIKE / 3), key=errors.__getitem__)
+    # Where one lies in a corner of the other, that corner is its own partner.
+    best = [turn for turn in best if all(p == q for p, q in zip(these, turn, strict=True) if p in turn)] or best
     if len(these) < 5:
         shape = "Triangle" if len(these) == 3 else "Quadrilateral"
         told.say(*(f"{likeness}Between{shape}({''.join(these)},{''.join(turn)})" for turn in best))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ....cdl import Call, Node, Symbol, canonical, parse_statement
+from ....cdl import Call, Node, Points, Symbol, canonical, parse_statement
 from ....cdl.syntax import walk
 from ....cdl.vocabulary import points_and_circles
 from ..drafts import EXTENTS, Unresolved, head, name_of, parts, rewritten, said_of, spread, term
@@ -58,6 +58,7 @@ class Ledger:
         self.right_angles: list[tuple[Node, Node]] = []
         self.tangents: list[tuple[Node, Node]] = []
         self.on_called: dict[str, list[str]] = {}  # the points of each line that has a letter of its own
+        self.families: list[list[Points]] = []  # of drawn lines, that have been taken for named parallels
         self.on_compass: dict[str, str] = {}  # a point on the arc that is drawn round each centre
         self.regular: set[frozenset[str]] = set()
         self.moving: Node | None = None  # what is folded, turned or translated

@@ -146,15 +146,19 @@ def interior(told: Ledger, polygon: Node) -> Node:
     return term("MeasureOfAngle", "".join(_corners_if(told, polygon, "Rectangle", "EquilateralTriangle")[:3]))
 
 
+def _on_its_base(told: Ledger, corners: Points) -> Points:
+    """A quadrilateral named so that its second side is one of the two that are drawn parallel; or none."""
+    if told.scene.placed(*corners):
+        ways = [looks.way(told.scene.at, side) for side in pairwise(corners + corners[:1])]
+        first, second = (looks.askew(ways[i], ways[i + 2]) < looks.SAME_WAY for i in (0, 1))
+        if first != second:
+            return corners if second else corners[1:] + corners[:1]
+    return ()
+
+
 @thing("HeightOf")
 def height_of(told: Ledger, polygon: Node) -> Node:
-    """A quadrilateral's height stands on its second side, unless only the other two are the parallel ones."""
-    a, b, c, d = letters(polygon)
-    if (at := told.scene.at).keys() >= {a, b, c, d}:
-        first, second = (looks.askew(at[p] - at[q], at[r] - at[s]) for p, q, r, s in ((a, b, d, c), (b, c, a, d)))
-        if first < looks.SAME_WAY < second:
-            a, b, c, d = b, c, d, a
-    return term("HeightOfQuadrilateral", a + b + c + d)
+    return term("HeightOfQuadrilateral", "".join(_on_its_base(told, letters(polygon)) or letters(polygon)))
 
 
 @thing("HeightOn")
@@ -176,6 +180,8 @@ def midsegment(told: Ledger, line: Node, polygon: Node) -> None:
         return
     shape = "Triangle" if len(corners) == 3 else "Quadrilateral"
     turns = ["".join(corners[i:] + corners[:i]) for i in range(3 if len(corners) == 3 else 2)]
+    if len(corners) == 4 and (trapezoid := _on_its_base(told, corners)):
+        turns = ["".join(trapezoid)]
     told.say(*(f"IsMidsegmentOf{shape}({''.join(ends)},{turn})" for ends in (pair, pair[::-1]) for turn in turns))
 
 

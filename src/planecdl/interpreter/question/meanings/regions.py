@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import cmath
-import math
 from collections.abc import Sequence
 
 from ....cdl import Call, Node, call
-from ....cdl.canonical import walk_edges
-from ....geometry.figure import Figure, arc_path
+from ....geometry.faces import outline
+from ....geometry.figure import Figure
 from .. import looks
 from ..drafts import Unresolved, term
 from ..outlines import boundary, corners_of, faces_of, pieces, the_polygon
@@ -32,7 +30,7 @@ def the_figure(told: Ledger, measure: Node) -> Node:
     """What is filled in, or else all that is drawn."""
     drawn = told.scene.drawn
     faces = drawn.shaded or _faces(drawn.figure)
-    if not drawn.shaded and (outline := corners_of(drawn.figure, faces)) and outline != the_polygon(drawn):
+    if not drawn.shaded and (corners := corners_of(drawn.figure, faces)) and corners != the_polygon(drawn):
         raise Unresolved  # a part of it may be only an altitude's
     return _measure(drawn.figure, faces, str(measure))
 
@@ -77,37 +75,21 @@ def _total(terms: Sequence[Node]) -> Node:
 
 def _holes(figure: Figure, face: Call) -> list[Call]:
     """The faces that lie within a face and share no edge with it, such as a circle in a square."""
-    rim = _path(figure, face)
+    rim = outline(face, figure)
     return [
         inner
         for piece in pieces(_faces(figure))
         if all(set(face.words) != set(other.words) for other in piece)
-        if all(_within(_path(figure, other), rim) for other in piece)
+        if all(_within(outline(other, figure), rim) for other in piece)
         for inner in piece
-        if not any(_within(_path(figure, inner), between) for between in _inner_paths(figure, rim, piece))
+        if not any(_within(outline(inner, figure), between) for between in _inner_paths(figure, rim, piece))
     ]
 
 
 def _inner_paths(figure: Figure, rim: Sequence[complex], but: Sequence[Call]) -> list[list[complex]]:
-    return [path for face in _faces(figure) if face not in but and _within(path := _path(figure, face), rim)]
+    return [path for face in _faces(figure) if face not in but and _within(path := outline(face, figure), rim)]
 
 
 def _within(path: Sequence[complex], rim: Sequence[complex]) -> bool:
     smaller = abs(looks.signed_area(path)) < 0.99 * abs(looks.signed_area(rim))
     return smaller and looks.encloses(rim, sum(path) / len(path))
-
-
-def _path(figure: Figure, face: Call) -> list[complex]:
-    if face.name == "Circle":
-        circle = figure.circles[face.words[0][0]]
-        return list(arc_path(circle.centre, circle.radius, 0, math.tau))
-    path: list[complex] = []
-    for edge, start in zip(face.words, walk_edges(face.words)[0], strict=False):
-        if len(edge) == 2:
-            path.append(figure.points[start])
-            continue
-        circle = figure.circles[edge[0]]
-        first, last = (cmath.phase(figure.points[p] - circle.centre) for p in edge[1:])
-        arc = list(arc_path(circle.centre, circle.radius, first, (last - first) % math.tau))
-        path += arc if edge[1] == start else arc[::-1]
-    return path

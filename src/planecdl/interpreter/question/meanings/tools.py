@@ -9,8 +9,9 @@ from .. import looks
 from ..drafts import Unresolved
 from ..outlines import triangles
 from .ledger import Ledger, meaning
+from .lines import say_parallel
 
-_PLAINLY = 5.0  # degrees, for a set square to be of one kind and not the other
+_PLAINLY = 8.0  # degrees, for a set square to be of one kind and not the other
 
 
 @meaning("Ruler")
@@ -33,32 +34,36 @@ def acute(told: Ledger, angle: Node) -> None:
 
 
 def _lay_ruler(told: Ledger) -> None:
-    one, other = looks.long_edges(told.scene.figure)
-    told.say(f"ParallelBetweenLine({one[0]}{one[-1]},{other[0]}{other[-1]})")
+    if not (edges := looks.long_edges(told.scene.figure)):
+        raise Unresolved
+    say_parallel(told, edges)
+    if told.motion and told.motion.kind == "fold":  # the edges of the flap are as parallel as they were
+        for family in looks.families(told.scene.figure):
+            say_parallel(told, family)
 
 
 def _lay_set_squares(told: Ledger) -> None:
     at, story = told.scene.at, told.story
-    found = _right_triangles(told)[: story.set_squares]
-    if len(found) < story.set_squares:
+    if not (found := _right_triangles(told)[: story.set_squares]):
         raise Unresolved
     sharpest = [looks.degrees(at, vertex, sharp, other) for sharp, vertex, other in found]
-    kinds = [next((kind for kind in ("30", "45") if abs(angle - int(kind)) < _PLAINLY), "") for angle in sharpest]
-    if len(found) == len(story.acute) == 1:
+    kinds: list[str] = []
+    if story.set_squares == len(story.acute) == 1:
         kinds = list(story.acute)
-    elif len(found) == 2:  # a pair has one of each kind
-        kinds = sorted(("30", "45"), reverse=sharpest[0] > sharpest[1]) if abs(sharpest[0] - sharpest[1]) > 7 else []
-    for i, (sharp, vertex, other) in enumerate(found):
-        told.say(f"RightTriangle({sharp}{vertex}{other})")
-        if kinds and kinds[i] and (kinds[i] == "45" or sharpest[i] < 45 - _PLAINLY):
-            told.say(f"Equal(MeasureOfAngle({vertex}{sharp}{other}),{kinds[i]})")
+    elif len(found) == 2 and abs(sharpest[0] - sharpest[1]) > _PLAINLY:  # a pair has one of each kind
+        kinds = sorted(("30", "45"), reverse=sharpest[0] > sharpest[1])
+    for triangle in found:
+        told.say(f"RightTriangle({''.join(triangle)})")
+    for (sharp, vertex, other), drawn, kind in zip(found, sharpest, kinds, strict=False):
+        if kind == "45" or drawn < 45 - _PLAINLY / 2:
+            told.say(f"Equal(MeasureOfAngle({vertex}{sharp}{other}),{kind})")
 
 
 def _right_triangles(told: Ledger) -> list[Points]:
     """The largest triangle at each right angle, from its sharpest corner. A ruler's edge is no side of a set square."""
     scene = told.scene
     found: dict[frozenset[Points], Points] = {}
-    edges = looks.long_edges(scene.figure) if told.story.ruler else ()
+    edges = looks.long_edges(scene.figure) if told.story.ruler else []
     for triangle in triangles(scene.figure):
         turns = (triangle[i:] + triangle[:i] for i in range(3))
         a, vertex, c = max(turns, key=lambda turn: looks.degrees(scene.at, *turn))
