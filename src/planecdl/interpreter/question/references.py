@@ -32,6 +32,7 @@ class Scene:
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
         self.parallel_sets = 0  # of lines with letters of their own
+        self.props: dict[str, set[Points]] = {"Ramp": set(), "Standing": set()}  # a story's things that have names
         self.named: dict[str, None] = {}
         for node in (node for draft in drafts for node in walk(draft)):
             self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle")
@@ -44,6 +45,8 @@ class Scene:
             elif isinstance(node, Symbol) and (points := split_points(node.name)):
                 self.named |= dict.fromkeys(p for p in points if not is_spare(p))
                 self.segments += [points] * (len(points) == 2)
+            elif head(node) in self.props:
+                self.props[head(node)].add(tuple(sorted(letters(parts(node)[0]))))
             elif head(node) == "Joined":
                 self._joined_later.update(frozenset(letters(n)) for n in walk(node) if isinstance(n, Symbol))
         self._spoken = list(self.segments)

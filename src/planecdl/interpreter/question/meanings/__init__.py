@@ -1,7 +1,21 @@
 """From drafts to CDL. Both languages share these meanings, which `common.grammar` lists."""
 
-from . import appearances, circles, ground, lines, motions, polygons, quantities, regions, tools
+# Importing a module declares its meanings.
+# ruff: noqa: F401
+from . import (
+    appearances,
+    circles,
+    ground,
+    likeness,
+    lines,
+    motions,
+    parallels,
+    polygons,
+    quantities,
+    regions,
+    sizes,
+    tools,
+)
 from .ledger import Fact, Ledger
 
 __all__ = ["Fact", "Ledger"]
-__all__ += ["appearances", "circles", "ground", "lines", "motions", "polygons", "quantities", "regions", "tools"]

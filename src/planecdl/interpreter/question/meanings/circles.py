@@ -159,3 +159,27 @@ def circumference(told: Ledger) -> Node:
     if told.scene.has_circle or told.scene.figure.circles:
         return term("PerimeterOfCircle", told.scene.the_circle())
     return told.things.named(term("Its", "PerimeterOf"))
+
+
+@thing("Ranked")
+def ranked(told: Ledger, rank: Node) -> Node:
+    """The larger or smaller of two circles."""
+    circles = told.scene.figure.circles
+    if len(circles) != 2 and (told.scene.at or told.scene.circles):
+        raise Unresolved
+    small, large = sorted(circles, key=lambda name: circles[name].radius) or ("O9", "O")
+    return Symbol(large if rank == Symbol("Large") else small)
+
+
+@meaning("Concentric")
+def concentric(told: Ledger, *centre: Node) -> None:
+    names = [str(ranked(told, Symbol(rank))) for rank in ("Large", "Small")]
+    point = str(centre[0]) if centre else next((name for name in names if told.scene.at_centre(name)), "O9")
+    for name in names:
+        told.say(f"IsCentreOfCircle({point},{name})")
+
+
+@meaning("Radii")
+def radii(told: Ledger, *sizes: Node) -> None:
+    for rank, size in zip(("Small", "Large"), sorted(sizes, key=lambda size: float(str(size))), strict=True):
+        told.add(term("Equal", term("RadiusOfCircle", ranked(told, Symbol(rank))), size))

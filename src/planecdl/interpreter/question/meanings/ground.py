@@ -61,17 +61,11 @@ def _right_triangle(told: Ledger, line: Points) -> Points:
     return high, foot, low
 
 
-@meaning("Ramp")
-def ramp(told: Ledger, line: Node) -> None:
-    told.story.slope = letters(line)
-
-
 @thing("TheSlope")
 def the_slope(told: Ledger) -> Node:
-    """The slope, ladder or ray of light: the one that was named, or the only slanted line."""
-    if not told.story.slope:
-        told.story.slope = _only_slanted(told) if told.scene.lettered else (_GROUND, _TOP)
-    return Symbol("".join(told.story.slope))
+    """The slope, ladder or ray of light: the only one that has a name, or the only slanted line."""
+    (slope,) = told.scene.props["Ramp"] or [_only_slanted(told) if told.scene.lettered else (_GROUND, _TOP)]
+    return Symbol("".join(slope))
 
 
 def _only_slanted(told: Ledger, *through: str) -> Points:
@@ -113,11 +107,6 @@ def incline(told: Ledger, line: Node) -> Node:
     return term("MeasureOfAngle", "".join(angle))
 
 
-@meaning("Standing")
-def standing(told: Ledger, line: Node) -> None:
-    told.story.standing.add(letters(line))
-
-
 @thing("TheLevel")
 def the_level(told: Ledger) -> Node:
     """The road or river bank: the only level line that has two of the question's points."""
@@ -134,8 +123,8 @@ def broken(told: Ledger) -> None:
 @thing("Tall")
 def tall(told: Ledger) -> Node:
     """The height of the tree, or whatever else the slope leads up to."""
-    if told.story.standing and not told.story.broken:
-        (only,) = told.story.standing
+    if told.scene.props["Standing"] and not told.story.broken:
+        (only,) = told.scene.props["Standing"]
         return term("LengthOfLine", "".join(only))
     slope = the_slope(told)
     return term("Add", rise(told, slope), term("LengthOfLine", slope)) if told.story.broken else rise(told, slope)

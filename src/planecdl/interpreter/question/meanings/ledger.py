@@ -124,7 +124,7 @@ class Ledger:
                     self.about(*args)
                 elif draft.name == "Either":
                     self.facts.append(tuple(map(self.checked, args)))
-                elif draft.name not in ("Mention", "Joined"):
+                elif draft.name not in ("Mention", "Joined", *self.scene.props):
                     self.add(term(draft.name, *args))
 
     def _aside(self, draft: Node) -> None:

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import pairwise
-
 from ....cdl import Node, Points, Symbol
-from .. import looks
-from ..drafts import Unresolved, has, head, letters, name_of, parts, said_of, term
+from ..drafts import Unresolved, head, letters, name_of, parts, said_of, term
 from .ledger import Ledger, meaning
-
-_CLEARLY = 0.7  # lines shorter than this, beside the longest parallels, are not the ones meant
 
 
 @meaning("Upon")
@@ -124,41 +118,6 @@ def draws(told: Ledger, line: Node) -> None:
     """An unnamed line, which later clauses will put points on."""
     told.about(line)
     told.state(said_of(line, parts(line)[0]))
-
-
-@meaning("Alongside")
-def alongside(told: Ledger, line: Node, other: Node) -> None:
-    told.about(line)
-    if "Some" not in (head(line), head(other)):
-        told.add(term("ParallelBetweenLine", line, other))
-    elif all(head(each) != "Some" or has(each, "Called") for each in (line, other)):
-        parallels(told, line, other)
-
-
-@meaning("Parallels")
-def parallels(told: Ledger, *lines: Node) -> None:
-    """Lines with letters of their own. Where a letter was not read, the picture must single them out."""
-    at, count = told.scene.at, len(set(lines))
-    found = [letters(line) for line in lines if head(line) != "Some"]
-    if len(found) < count:
-        families = [f for f in looks.families(told.scene.figure) if len(f) >= count and f not in told.families]
-        if found and told.scene.placed(*found[0]):
-            ahead = looks.way(at, found[0])
-            families = [f for f in families if looks.askew(looks.way(at, f[0]), ahead) < looks.SAME_WAY]
-        # Where the question has two pairs of parallels, it does not matter which is which.
-        rivals = families[max(told.scene.parallel_sets - len(told.families), 1) :]
-        if not families or any(looks.reach(at, f) > _CLEARLY * looks.reach(at, families[0]) for f in rivals):
-            raise Unresolved
-        if len(families[0]) > count > 2:
-            raise Unresolved
-        told.families.append(found := families[0])
-        found = found if count > 2 else [found[0], found[-1]]  # a line between the two is an auxiliary one
-    say_parallel(told, found)
-
-
-def say_parallel(told: Ledger, lines: Sequence[Points]) -> None:
-    for one, other in pairwise(lines):
-        told.say(f"ParallelBetweenLine({one[0]}{one[-1]},{other[0]}{other[-1]})")
 
 
 @meaning("BisectsOuter")

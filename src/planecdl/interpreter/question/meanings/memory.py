@@ -28,8 +28,6 @@ class Story:
 
     at: dict[str, complex] = field(default_factory=dict)  # where spare points would be in the picture
     legs: list[Points] = field(default_factory=list)  # level and upright segments that the picture need not show
-    slope: Points = ()
-    standing: set[Points] = field(default_factory=set)  # the tall things that have names
     observer: str = ""
     broken: bool = False  # the upright thing has snapped, and its top lies on the ground
     ruler: bool = False

@@ -80,27 +80,6 @@ def regular(told: Ledger, polygon: Node) -> None:
         told.say(f"Equal(MeasureOfAngle({a}{b}{c}),{180 * (len(corners) - 2)}/{len(corners)})")
 
 
-@meaning("Paired")
-def paired(told: Ledger, likeness: Node, one: Node, other: Node) -> None:
-    """Two polygons are similar or congruent, with their corners named in the same order."""
-    pairs = list(zip(letters(one), letters(other), strict=True))
-    if len(pairs) < 5:
-        told.add(term(f"{likeness}Between{'Triangle' if len(pairs) == 3 else 'Quadrilateral'}", one, other))
-    for i in range(len(pairs) if len(pairs) > 4 else 0):
-        these, those = zip(pairs[i - 2], pairs[i - 1], pairs[i], strict=True)
-        told.say(f"{likeness}BetweenTriangle({''.join(these)},{''.join(those)})")
-
-
-@thing("TheScale")
-def the_scale(told: Ledger) -> Node:
-    """The ratio of the polygons that were last said to be similar."""
-    for statement, *_ in reversed(told.facts):
-        if "SimilarBetween" in statement.name:
-            one, other = (told.things.named(term("PerimeterOf", "".join(word))) for word in statement.words)
-            return term("Div", one, other)
-    raise Unresolved
-
-
 @thing("OnlyPolygon")
 def only_polygon(told: Ledger, count: Node, *of_kind: Node) -> Node:
     """The only polygon with so many corners that the question names, or else the picture's."""
@@ -108,7 +87,7 @@ def only_polygon(told: Ledger, count: Node, *of_kind: Node) -> Node:
     named = [p for p in scene.polygons if len(p) == int(str(count))]
     (corners,) = named or [the_polygon(scene.drawn, int(str(count)), wanted)]
     scene.polygons += [corners] * (not named)
-    kinds = _kinds(told, corners)
+    kinds = kinds_of(told, corners)
     if wanted and not kinds:
         kind(told, Symbol("".join(corners)), Symbol(wanted))
     elif wanted and not any(wanted in each for each in kinds):
@@ -116,37 +95,14 @@ def only_polygon(told: Ledger, count: Node, *of_kind: Node) -> Node:
     return Symbol("".join(corners))
 
 
-def _kinds(told: Ledger, corners: Points) -> set[str]:
+def kinds_of(told: Ledger, corners: Points) -> set[str]:
     """What a polygon has been said to be."""
     statements = [s for fact in told.facts for s in fact if s.name != "Polygon"]
     named = {s.name for s in statements if len(s.words) == 1 and set(s.words[0]) == set(corners)}
     return named | {"Regular"} if frozenset(corners) in told.regular else named
 
 
-def _corners_if(told: Ledger, polygon: Node, *kinds: str) -> Points:
-    if not _kinds(told, letters(polygon)) & {"Regular", "Square", *kinds}:
-        raise Unresolved
-    return letters(polygon)
-
-
-@thing("Side")
-def side_length(told: Ledger, polygon: Node) -> Node:
-    """Only a polygon with equal sides has one side length; and so with the diagonal and the angle."""
-    return term("LengthOfLine", "".join(_corners_if(told, polygon, "Rhombus", "EquilateralTriangle")[:2]))
-
-
-@thing("Diagonal")
-def diagonal(told: Ledger, polygon: Node) -> Node:
-    a, _, c, _ = _corners_if(told, polygon, "Rectangle", "IsoscelesTrapezoid")
-    return term("LengthOfLine", a + c)
-
-
-@thing("Interior")
-def interior(told: Ledger, polygon: Node) -> Node:
-    return term("MeasureOfAngle", "".join(_corners_if(told, polygon, "Rectangle", "EquilateralTriangle")[:3]))
-
-
-def _on_its_base(told: Ledger, corners: Points) -> Points:
+def on_its_base(told: Ledger, corners: Points) -> Points:
     """A quadrilateral named so that its second side is one of the two that are drawn parallel; or none."""
     if told.scene.placed(*corners):
         ways = [looks.way(told.scene.at, side) for side in pairwise(corners + corners[:1])]
@@ -154,19 +110,6 @@ def _on_its_base(told: Ledger, corners: Points) -> Points:
         if first != second:
             return corners if second else corners[1:] + corners[:1]
     return ()
-
-
-@thing("HeightOf")
-def height_of(told: Ledger, polygon: Node) -> Node:
-    return term("HeightOfQuadrilateral", "".join(_on_its_base(told, letters(polygon)) or letters(polygon)))
-
-
-@thing("HeightOn")
-def height_on(told: Ledger, side: Node) -> Node:
-    """The height on a side of the first polygon that has it."""
-    a, b = letters(side)
-    first, *_ = (polygon for polygon in told.scene.polygons if {a, b} <= set(polygon))
-    return term("HeightOfTriangle", next(p for p in first if p not in (a, b)) + a + b)
 
 
 @meaning("Midsegment")
@@ -180,7 +123,7 @@ def midsegment(told: Ledger, line: Node, polygon: Node) -> None:
         return
     shape = "Triangle" if len(corners) == 3 else "Quadrilateral"
     turns = ["".join(corners[i:] + corners[:i]) for i in range(3 if len(corners) == 3 else 2)]
-    if len(corners) == 4 and (trapezoid := _on_its_base(told, corners)):
+    if len(corners) == 4 and (trapezoid := on_its_base(told, corners)):
         turns = ["".join(trapezoid)]
     told.say(*(f"IsMidsegmentOf{shape}({''.join(ends)},{turn})" for ends in (pair, pair[::-1]) for turn in turns))
 
@@ -196,19 +139,3 @@ def base(told: Ledger, side: Node, triangle: Node, of_kind: Node) -> None:
 def the_outline(told: Ledger) -> Node:
     """The first polygon that the question names, or else the picture's."""
     return Symbol("".join(told.scene.polygons[0] if told.scene.polygons else the_polygon(told.scene.drawn)))
-
-
-@thing("MedianOf")
-def median_of(told: Ledger, trapezoid: Node) -> Node:
-    area = term("AreaOfQuadrilateral", trapezoid)
-    return term("Div", area, height_of(told, trapezoid))
-
-
-@meaning("Scaled")
-def scaled(told: Ledger, one: Node, other: Node, centre: Node) -> None:
-    """One polygon is the other's image under a dilation."""
-    paired(told, Symbol("Similar"), one, other)
-    for p, q in zip(letters(one), letters(other), strict=True):
-        if p != q:
-            upon(told, centre, term("Whole", p + q))
-            told.add(term("Equal", term("Div", name_of(centre) + p, name_of(centre) + q), the_scale(told)))

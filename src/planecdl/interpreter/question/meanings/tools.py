@@ -9,7 +9,7 @@ from .. import looks
 from ..drafts import Unresolved
 from ..outlines import triangles
 from .ledger import Ledger, meaning
-from .lines import say_parallel
+from .parallels import say_parallel
 
 _PLAINLY = 8.0  # degrees, for a set square to be of one kind and not the other
 
