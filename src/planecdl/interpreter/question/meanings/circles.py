@@ -51,12 +51,15 @@ def contacts(told: Ledger, *points: Node) -> None:
 
 
 @meaning("Kiss")
-def kiss(told: Ledger, one: Node, other: Node, point: Node) -> None:
+def kiss(told: Ledger, one: Node, other: Node, point: Node, side: Node) -> None:
     """Two circles touch, so the point is in line with their centres."""
     for circle in (one, other):
         told.say(f"IsCentreOfCircle({circle},{circle})")
         upon(told, point, term("Rim", circle))
-    upon(told, point, term("Whole", f"{one}{other}"))
+    if side == Symbol("Inside"):
+        told.say(f"Collinear({one}{other}{point})", f"Collinear({other}{one}{point})")
+    else:
+        upon(told, point, term("Segment" if side == Symbol("Outside") else "Whole", f"{one}{other}"))
 
 
 @meaning("Radial")
