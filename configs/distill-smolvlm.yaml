@@ -8,4 +8,4 @@ retries: 0 # the teacher has something to say even where every rollout is wrong
 teacher:
   weight: 0.1
 trainer:
-  max_steps: 80
+  max_steps: 70
