@@ -1,11 +1,15 @@
-# The embedded interpreter's diagram network, as shipped:
+# The embedded interpreter's three networks, as shipped:
 #     planecdl train configs/reader.yaml --data FORMALGEO7K_FOLDER
 task: reader
 output: runs/reader
-steps: 24000
-batch_size: 16
-crop: 128
-learning_rate: 0.004
+steps: 21000
+batch_size: 12
+crop: 144
+geometry3k_share: 0.33 # of the pictures; the rest are our own drawings
+formalgeo_share: 0.1
+ties_pictures: 9000
+ties_steps: 7000
+learning_rate: 0.003
 weight_decay: 0.05
 bfloat16: true # turn it off on a processor without bfloat16 instructions
 seed: 0
@@ -30,6 +34,18 @@ fonts:
     - NimbusSansNarrow-Regular.otf
     - LiberationSansNarrow-Regular.ttf
     - NimbusSans-Regular.otf
+    - NimbusSansNarrow-Bold.otf
+    - FreeSans.ttf
+  serif:
+    - LiberationSerif-Regular.ttf
+    - NimbusRoman-Regular.otf
+    - C059-Roman.otf
+    - P052-Roman.otf
+  script:
+    - Z003-MediumItalic.otf
+    - Z003-MediumItalic.otf
+    - P052-BoldItalic.otf
+    - LiberationSerif-Italic.ttf
   other:
     - default
     - LiberationSerif-Regular.ttf
@@ -42,3 +58,5 @@ fonts:
     - DejaVuSerif.ttf
     - P052-Italic.otf
     - NimbusMonoPS-Bold.otf
+    - URWGothic-Book.otf
+    - URWBookman-Light.otf

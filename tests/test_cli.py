@@ -70,7 +70,7 @@ def test_what_interpret_prints_can_be_solved(cli, flags):
 def test_the_overlay_puts_each_point_on_its_dot(cli, tmp_path):
     ImageOps.expand(Image.open(PICTURE), (300, 40, 10, 170), "white").save(tmp_path / "shot.png")
     picture = Image.open(tmp_path / "shot.png").convert("L")
-    points = planecdl.interpret(tmp_path / "shot.png", QUESTION).seen.points
+    points = planecdl.interpret(tmp_path / "shot.png", QUESTION).seen.figure.points
     assert sorted(points) == list("ABCDO")
     assert all(picture.getpixel((z.real, -z.imag)) < 100 for z in points.values())
     assert cli("interpret", "shot.png", "-q", QUESTION, "--overlay", "read.png").returncode == 0

@@ -17,7 +17,7 @@ from planecdl.drawing import draw
 from planecdl.files import EXAMPLE
 from planecdl.geometry.faces import describe
 from planecdl.geometry.figure import Circle, Figure
-from planecdl.interpreter.diagram.detect import SHIPPED
+from planecdl.interpreter.diagram.models import SHIPPED
 
 QUESTION = json.loads(EXAMPLE.read_bytes())["question"]
 PICTURE = Image.open(EXAMPLE.with_name("diagram.png")).convert("RGB")
@@ -56,11 +56,11 @@ def test_faces_obey_eulers_formula(rng):
         assert len(faces) == edges - len(figure.points) + 1
 
 
-def test_the_shipped_network_is_small_and_saw_only_training_problems():
+def test_the_shipped_networks_are_small_and_saw_only_training_problems():
     import onnxruntime
 
     notes = onnxruntime.InferenceSession(SHIPPED).get_modelmeta().custom_metadata_map
-    assert SHIPPED.stat().st_size < 10e6
+    assert sum(path.stat().st_size for path in SHIPPED.parent.glob("*.onnx")) < 25e6
     assert json.loads(notes["train_ids"]) == json.loads((SHIPPED.parents[2] / "splits.json").read_text())["train"]
 
 
@@ -90,7 +90,17 @@ def photographed():
     return saved(Image.fromarray(np.clip((page * 0.8 + 45) * light + grain, 0, 255).astype(np.uint8)), "JPEG")
 
 
+def beside_its_question(where):
+    page = Image.new("RGB", (1500, 1100), "white")
+    page.paste(PICTURE.reduce(2), (900, 60) if where == "right" else (200, 420))
+    words = "7. In the figure, ABCD is inscribed in circle O,\nand angle DAB = 70. Find the measure\nof angle BCD."
+    ImageDraw.Draw(page).text((40, 200), words, "black", font_size=36, spacing=18)
+    return saved(page)
+
+
 FORMS = {
+    "right of its question": lambda: beside_its_question("right"),
+    "under its question": lambda: beside_its_question("under"),
     "photograph": photographed,
     "jpeg": lambda: saved(PICTURE, "JPEG", quality=40),
     "cmyk": lambda: saved(PICTURE.convert("CMYK"), "JPEG"),
@@ -167,10 +177,10 @@ def test_angles_may_be_named_either_way_round():
         assert planecdl.solve(picture, f"∠{first}=50°, ∠{second}=30°. Find the measure of ∠AOC.").value == 80
 
 
-def test_a_primed_letter_is_told_from_its_twin_by_the_question_or_not_at_all():
+def test_a_primed_letter_is_told_from_its_twin():
     picture = picture_of("Shape(AB,BA',A'A) Shape(BC,CA',A'B) Collinear(ABC) Equal(AB,2) Equal(BC,3) Equal(A'B,3)")
     assert planecdl.solve(picture, "∠A′BA=70°, ∠BCA′=30°. Find the measure of ∠CA′B.").value == 40
-    assert planecdl.solve(picture, "∠A′BA=70°. Find the measure of ∠CBA′.").status == "ambiguous"
+    assert planecdl.solve(picture, "∠A′BA=70°. Find the measure of ∠CBA′.").value == 110
 
 
 def test_a_picture_of_another_problem_gives_no_answer():

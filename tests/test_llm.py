@@ -8,6 +8,7 @@ from chat_server import chat_server, fails, says
 from planecdl.cdl import parse_problem
 from planecdl.chat import Endpoint
 from planecdl.errors import InputError
+from planecdl.interpreter.question import places_asked
 from planecdl.solver.both import BothSolver
 from planecdl.solver.llm import LLMSolver
 from planecdl.solver.numeric import NumericSolver
@@ -26,7 +27,7 @@ def own_environment(monkeypatch):
 
 def solve(server, cdl=FIXED, both=False, timeout=30, **words):
     solver, task = LLMSolver(Endpoint(server.url, None, timeout)), Task(parse_problem(cdl), **words)
-    solver = BothSolver(NumericSolver(), solver) if both else solver
+    solver = BothSolver(NumericSolver(), solver, places_asked) if both else solver
     return solver.explain(task, solver.solve(task))
 
 

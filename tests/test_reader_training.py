@@ -8,23 +8,78 @@ from generated_problems import generate, random_figure
 torch = pytest.importorskip("torch")
 pytest.importorskip("cv2")
 
+from PIL import Image  # noqa: E402
+
+import planecdl  # noqa: E402
+from planecdl.cdl import parse_problem  # noqa: E402
+from planecdl.drawing import draw  # noqa: E402
 from planecdl.interpreter.diagram import maps  # noqa: E402
-from planecdl.interpreter.diagram.detect import Detector  # noqa: E402
+from planecdl.interpreter.diagram.picture import load_picture, open_picture  # noqa: E402
+from planecdl.interpreter.diagram.reader import DiagramReader  # noqa: E402
+from planecdl.interpreter.diagram.values import value_of  # noqa: E402
+from planecdl.training.diagram import books, fits, texts  # noqa: E402
 from planecdl.training.diagram.recipe import Fonts  # noqa: E402
 from planecdl.training.diagram.render import render  # noqa: E402
 from planecdl.training.diagram.samples import sample  # noqa: E402
+from planecdl.training.diagram.ties import examples  # noqa: E402
+
+TRIANGLE = parse_problem("Shape(AB,BC,CA) Equal(AB,7) Equal(BC,8) Equal(AC,9)")
+
+
+def drawings(count):
+    rng = random.Random(0)
+    figures = [made[0] for _ in range(40) if (made := random_figure(rng))]
+    return [render(figures, Fonts(), rng) for _ in range(count)]
 
 
 def test_the_targets_lie_on_the_ink():
     rng, on_lines, elsewhere = random.Random(0), [], []
-    while len(on_lines) < 30:
-        if made := random_figure(rng):
-            crop = sample(render(made[0], Fonts(), rng), 128, rng)
-            dark = 255 - crop["pixels"].min(2).reshape(64, 2, 64, 2).mean((1, 3))
-            line = crop["fine"][maps.LINE]
-            on_lines.append((dark * line).sum() / (line.sum() + 1))
-            elsewhere.append(dark[line == 0].mean())
+    for drawing in drawings(30):
+        crop = sample(drawing, Image.fromarray(drawing.pixels), 128, rng)
+        dark = 255 - crop["pixels"].min(2).reshape(64, 2, 64, 2).mean((1, 3))
+        line = crop["fine"][maps.LINE] / 255
+        on_lines.append((dark * line).sum() / (line.sum() + 1))
+        elsewhere.append(dark[line == 0].mean())
     assert np.median(on_lines) > 3 * np.median(elsewhere)
+
+
+def test_what_a_drawn_sign_is_about_is_among_its_options():
+    truths = [drawing.truth for drawing in drawings(60)]
+    notes = sum(len(truth.notes) for truth in truths)
+    assert len(list(examples(truths, random.Random(0)))) > 0.93 * notes > 100
+
+
+def test_every_value_that_is_drawn_can_be_read():
+    rng = random.Random(0)
+    written = [write(rng) for write in (texts.length, texts.degrees) for _ in range(500)]
+    assert [text for text in written if value_of(text) is None] == []
+
+
+def test_gold_cdl_fits_its_own_picture_and_no_other():
+    picture, reader = open_picture(draw(TRIANGLE, "png", plain=True)), DiagramReader()
+    truth = fits.fit(TRIANGLE.construction, picture, reader)
+    assert (len(truth.scene.segments), sorted(label.letter for label in truth.labels)) == (3, ["A", "B", "C"])
+    assert fits.fit(parse_problem("Shape(AB,BD,DA) Collinear(BCD)").construction, picture, reader) is None
+
+
+def test_a_books_boxes_get_their_values():
+    picture, reader = open_picture(draw(TRIANGLE, "png")), DiagramReader()
+    look, at = reader.look(load_picture(picture)), planecdl.interpret(picture, "Find AB.").seen.figure.points
+    signs = [sign.moved(look.page.scale, look.page.shift) for sign in look.seen.signs if sign.score > 0.5]
+    corners = [(sign.centre - sign.size * 0.7, sign.centre + sign.size * 0.7) for sign in signs]
+    lengths = {("A", "B"): "7", ("B", "C"): "8", ("C", "A"): "9"}
+    row = {
+        "symbols": [{"kind": "text", "box": [round(k) for z in box for k in (z.real, z.imag)]} for box in corners],
+        "pgdp_form": {
+            "point_positions": {name: [z.real, -z.imag] for name, z in at.items()},
+            "line_instances": ["AB", "BC", "CA"],
+            "circle_instances": [],
+            "diagram_logic_forms": [f"Equals(LengthOf(Line({a}, {b})), {n})" for (a, b), n in lengths.items()],
+        },
+    }
+    notes = books.label(row, picture, reader.speller).notes
+    assert sorted(note.sign.text for note in notes) == ["7", "8", "9"]
+    assert all(abs(note.sign.centre - sum(note.about[0].points) / 2) < 50 for note in notes)
 
 
 def test_training_resumes_and_exports_a_network_that_the_reader_loads(cli, tmp_path):
@@ -42,12 +97,13 @@ def test_training_resumes_and_exports_a_network_that_the_reader_loads(cli, tmp_p
         return torch.load(tmp_path / output / "checkpoint.pt")["states"][0]
 
     half, resumed, unbroken = train("a", "--max-steps", 2), train("a"), train("b")
-    assert not torch.equal(half["fine.weight"], resumed["fine.weight"])
+    assert not torch.equal(half["page.fine.weight"], resumed["page.fine.weight"])
     assert all(torch.equal(resumed[name], unbroken[name]) for name in resumed)
 
     model = tmp_path / "a" / "reader.onnx"
-    assert Detector(model)(np.full((48, 160, 3), 255, np.uint8)).lines.shape == (24, 80)
-    assert b"site-packages" not in model.read_bytes()
+    look = DiagramReader(model).look(load_picture(draw(TRIANGLE, "png")))
+    assert look.seen.lines.shape == tuple(side // 2 for side in look.page.pixels.shape[:2])
+    assert [b"site-packages" in path.read_bytes() for path in model.parent.glob("*.onnx")] == [False] * 3
 
     recipe.write_text("{task: reader, steps: 9}")
     assert "another recipe" in cli("train", recipe, "--data", "data", "--output", "a").stderr

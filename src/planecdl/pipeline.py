@@ -43,11 +43,12 @@ class Pipeline:
         self._numeric = NumericSolver(settings.relax)
         self.solver: Solver = self._numeric
         if settings.solver != "numeric":
+            from .interpreter.question import places_asked
             from .solver.both import BothSolver
             from .solver.llm import LLMSolver
 
             self._llm = LLMSolver(self._endpoint(settings.llm_url, settings.llm_model))
-            self.solver = self._llm if settings.solver == "llm" else BothSolver(self._numeric, self._llm)
+            self.solver = self._llm if settings.solver == "llm" else BothSolver(self._numeric, self._llm, places_asked)
         if settings.interpreter == "vlm":
             from .interpreter.vlm import VLMInterpreter
 
@@ -80,7 +81,8 @@ class Pipeline:
             result = work(replace(request, choices=request.choices or interpretation.choices), interpretation)
             seen = interpretation.seen.get(result.cdl) if result.cdl else None
             left_out = interpretation.left_out.get(result.cdl, ()) if result.cdl else ()
-            result = replace(result, unread=interpretation.unread + left_out, seen=seen)
+            unread = interpretation.unread + left_out + (seen.unread if seen else ())
+            result = replace(result, unread=tuple(dict.fromkeys(unread)), seen=seen)
         except InputError as error:
             result = Result(status="error", message=str(error))
         except BackendError as error:
@@ -140,8 +142,9 @@ class Pipeline:
             solution = solver.explain(task, solver.solve(task)).noting(doubt)
         elif not split:
             solution = solver.explain(task, solution)
-        solution = _rounded(_with_choice(solution, task.choices, interpretation), interpretation.places)
-        return Result(**vars(solution), unit=interpretation.unit if _is_number(solution) else None, cdl=task.problem)
+        unit, places = interpretation.units.get(task.problem), interpretation.places
+        solution = _rounded(_with_choice(solution, task.choices, unit, places), places)
+        return Result(**vars(solution), unit=unit if _is_number(solution) else None, cdl=task.problem)
 
     def _interpret(self, request: Request, interpretation: Interpretation) -> Result:
         task, solution, split = self._choose(request, interpretation)
@@ -192,10 +195,10 @@ def _rounded(solution: Solution, places: int | None) -> Solution:
     return replace(solution, answer=answer, latex=answer)
 
 
-def _with_choice(solution: Solution, choices: Sequence[str], asked: Interpretation) -> Solution:
+def _with_choice(solution: Solution, choices: Sequence[str], unit: str | None, places: int | None) -> Solution:
     if not choices or not _is_number(solution) or solution.choice is not None:
         return solution
     from .answers.choices import choose
 
-    choice = choose(solution.value or 0.0, choices, asked.unit, asked.places)
+    choice = choose(solution.value or 0.0, choices, unit, places)
     return replace(solution, choice=choice).noting("no choice equals this value" if choice is None else None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from .cdl import Problem
-from .geometry.figure import Figure
+from .interpreter.drawn import Drawn
 from .solver.protocol import ANSWERED, Status
 
 
@@ -30,7 +30,7 @@ class Result:
     interpreter: str | None = None
     solver: str | None = None
     seconds: float = 0.0
-    seen: Figure | None = field(default=None, repr=False, compare=False)  # on the picture, for an overlay
+    seen: Drawn | None = field(default=None, repr=False, compare=False)  # in the picture, for an overlay
 
     @property
     def answered(self) -> bool:

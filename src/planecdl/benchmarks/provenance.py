@@ -90,8 +90,8 @@ def overlap(setting: Setting, settings: Settings, twins: Mapping[str, int | None
 
 
 def _reader_ids(model: Path | None) -> list[int] | None:
-    from ..interpreter.diagram.detect import SHIPPED, open_model
+    from ..interpreter.diagram.models import PAGE_OUTPUTS, SHIPPED, open_model
 
-    notes = open_model(model or SHIPPED).get_modelmeta().custom_metadata_map
+    notes = open_model(model or SHIPPED, PAGE_OUTPUTS).get_modelmeta().custom_metadata_map
     ids: list[int] | None = json.loads(notes.get("train_ids", "null"))
     return ids

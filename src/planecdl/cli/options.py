@@ -27,7 +27,7 @@ Relax = Annotated[
 Timeout = Annotated[
     float | None, Option(help="Seconds to construct one problem. Default: 10.", rich_help_panel=_BACK_ENDS)
 ]
-ReaderModel = Annotated[Path | None, Option(help="A diagram network of your own, as ONNX.", rich_help_panel=_BACK_ENDS)]
+ReaderModel = Annotated[Path | None, Option(help="Your own reader.onnx.", rich_help_panel=_BACK_ENDS)]
 Url = Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible server.", rich_help_panel=_BACK_ENDS)]
 Model = Annotated[str | None, Option(metavar="NAME", help="The model to use.", rich_help_panel=_BACK_ENDS)]
 Config = Annotated[Path | None, Option(help="A YAML file of settings.", rich_help_panel=_BACK_ENDS)]

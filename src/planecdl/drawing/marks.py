@@ -19,7 +19,7 @@ _MEASURES = ("LengthOfLine", "MeasureOfAngle", "MeasureOfArc", "LengthOfArc")
 
 
 def mark(sheet: Sheet, problem: Problem) -> None:
-    marker = _Marker(sheet)
+    marker = Marker(sheet)
     for fact in problem.facts:
         marker.given(fact)
     asked = [node for node in walk(problem.goal) if _is_measure(node)] if problem.goal else []
@@ -41,7 +41,7 @@ def _typeset(node: Node) -> str:
     return re.sub(r"(?<=\d)\*(?=[^\d*])", "", text).replace("**", "^")
 
 
-class _Marker:
+class Marker:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.at = sheet, sheet.figure.points
         self._groups: dict[str, list[set[frozenset[str]]]] = {"ticks": [], "arrows": []}

@@ -6,28 +6,43 @@ import io
 
 from PIL import Image, ImageDraw
 
-from ..geometry.figure import Figure
-from .sheet import Sheet
+from ..cdl import Problem, call
+from ..geometry.faces import outline
+from ..interpreter.drawn import Drawn
+from .marks import Marker, mark
+from .sheet import INK, Sheet
 
-_SIDE = 560
-_STROKES, _POINTS = "#00a86b", "#e0007a"
+_SIDE, _MARGIN = 560, 60
+_STROKES, _POINTS, _FACTS, _SHADE = "#00a86b", "#e0007a", "#d9480f", "#00a86b30"
 
 
-def overlay(picture: Image.Image, seen: Figure) -> bytes:
-    """A PNG of the picture, faded, under its lines and circles in green and its points and their names in pink."""
-    zoom, margin = _SIDE / max(picture.size), 40
+def overlay(picture: Image.Image, seen: Drawn) -> bytes:
+    """A PNG of the picture, faded, under its strokes in green, its points in pink and its facts in orange."""
+    zoom = _SIDE / max(picture.size)
     size = (max(1, round(picture.width * zoom)), max(1, round(picture.height * zoom)))
-    page = Image.new("RGB", (size[0] + 2 * margin, size[1] + 2 * margin), "white")
-    page.paste(picture.resize(size), (margin, margin), Image.new("L", size, 110))
-    figure, pen = seen.moved(zoom, complex(margin, -margin)), ImageDraw.Draw(page)
-    sheet = Sheet(figure)
+    page = Image.new("RGB", (size[0] + 2 * _MARGIN, size[1] + 2 * _MARGIN), "white")
+    page.paste(picture.resize(size), (_MARGIN, _MARGIN), Image.new("L", size, 110))
+    sheet, pen = Sheet(seen.figure.moved(zoom, complex(_MARGIN, -_MARGIN))), ImageDraw.Draw(page, "RGBA")
+    mark(sheet, Problem(image=seen.facts))
+    _name(sheet, seen)
     sheet.finish()
+    for shape in seen.shaded:
+        pen.polygon([(z.real, -z.imag) for z in outline(shape, sheet.figure)], _SHADE)
     for stroke in sheet.strokes:
-        pen.line([(z.real, -z.imag) for z in stroke.path], _STROKES, 3, joint="curve")
-    for z in figure.points.values():
+        pen.line([(z.real, -z.imag) for z in stroke.path], _STROKES if stroke.colour == INK else _FACTS, 3, "curve")
+    for z in sheet.figure.points.values():
         pen.circle((z.real, -z.imag), 6, _POINTS)
     for text in sheet.texts:
-        at = (text.centre.real, -text.centre.imag)
-        pen.text(at, text.text, _POINTS, anchor="mm", font_size=28, stroke_width=3, stroke_fill="white")
+        at, colour = (text.centre.real, -text.centre.imag), _POINTS if text.colour == INK else _FACTS
+        words = text.text.replace("√", "sqrt ").replace("π", "pi")  # Pillow's own font lacks both
+        pen.text(at, words, colour, anchor="mm", font_size=text.size + 4, stroke_width=3, stroke_fill="white")
     page.save(file := io.BytesIO(), "PNG")
     return file.getvalue()
+
+
+def _name(sheet: Sheet, seen: Drawn) -> None:
+    for name, angle in seen.angles.items():
+        Marker(sheet).measure(call("MeasureOfAngle", angle), f"<{name}", _FACTS)
+    for name, line in seen.lines.items():
+        ends = [sheet.figure.points[p] for p in (line[0], line[-1])]
+        sheet.write(f"line {name}", _FACTS, [a + (b - a) * 0.15 + k for a, b in (ends, ends[::-1]) for k in (16j, 36)])

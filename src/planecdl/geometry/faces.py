@@ -38,7 +38,10 @@ def describe(figure: Figure) -> list[Call]:
 
 
 def outline(shape: Call, figure: Figure) -> list[complex]:
-    """Points round the face that a `Shape` describes. An open angle, a segment or a point has none."""
+    """Points round a `Circle`, or the face that a `Shape` describes. An open angle, a segment or a point has none."""
+    if shape.name == "Circle":
+        whole = figure.circles[shape.words[0][0]]
+        return list(arc_path(whole.centre, whole.radius, 0, math.tau).tolist())
     corners, closed = walk_edges(shape.words)
     path: list[complex] = []
     for (*circle, a, b), start in zip(shape.words, corners if closed else [], strict=False):

@@ -18,4 +18,5 @@ class Drawn:
     unit: str | None = None  # of the lengths in `facts`, where the picture gives one
     angles: Mapping[str, Points] = field(default_factory=dict)  # by number or Greek letter; counter-clockwise
     lines: Mapping[str, Points] = field(default_factory=dict)  # by small letter, with all their points in order
-    shaded: tuple[Call, ...] = ()  # the `Shape` of each face that is filled or hatched
+    shaded: tuple[Call, ...] = ()  # the `Shape` of each face that is filled or hatched, or a whole `Circle`
+    unread: tuple[str, ...] = ()  # values that were seen, and are not in `facts`

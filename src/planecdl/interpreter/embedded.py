@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..cdl import Problem
+from ..cdl import Call, Problem
 from ..cdl.parser import role_of
 from ..errors import InputError
-from ..geometry.figure import Figure
+from ..geometry.faces import describe
 from .agreement import oriented, shown
 from .drawn import Drawn
 from .protocol import Interpretation
@@ -24,6 +23,14 @@ if TYPE_CHECKING:
     from .diagram.reader import DiagramReader
 
 MAX_READINGS = 81
+
+
+class _Found(NamedTuple):
+    """Filled in as the readings of a picture are handed out."""
+
+    seen: dict[Problem, Drawn]
+    left_out: dict[Problem, tuple[str, ...]]
+    units: dict[Problem, str | None]
 
 
 class EmbeddedInterpreter:
@@ -42,24 +49,34 @@ class EmbeddedInterpreter:
         asked = read_question(question)
         if image is None:
             return _without_picture(asked, Problem())
-        seen: dict[Problem, Figure] = {}
-        left_out: dict[Problem, tuple[str, ...]] = {}
-        groups = self._read(image, asked, seen, left_out)
-        return replace(_interpretation(asked, groups, asked.blocking(picture=True)), seen=seen, left_out=left_out)
+        found = _Found({}, {}, {})
+        groups = self._read(image, asked, found)
+        return Interpretation(groups, asked.unread, asked.blocking(picture=True), *found, asked.places, asked.choices)
 
-    def _read(
-        self, image: Source, asked: Question, seen: dict[Problem, Figure], left_out: dict[Problem, tuple[str, ...]]
-    ) -> Iterator[list[Problem]]:
-        for views in self._reader.read(image, asked.mentions):
+    def _read(self, image: Source, asked: Question, found: _Found) -> Iterator[list[Problem]]:
+        for views in self._reader.read(image, asked.mentions, asked.labels):
             group = {}
-            for view in views:
-                reading = asked.against(Drawn(view.figure))
-                drawn = Problem(tuple(view.construction), tuple(view.facts))
-                for problem in _problems(reading, drawn, view.figure.points):
-                    group[problem], left_out[problem] = view.figure, reading.left_out
-            if not group.keys() <= seen.keys():
-                seen.update(group)
+            for drawn in views:
+                reading = asked.against(drawn)
+                given = Problem(tuple(describe(drawn.figure)), _granted(drawn.facts, reading))
+                for problem in _problems(reading, given, drawn.figure.points):
+                    group[problem], found.left_out[problem], found.units[problem] = (
+                        drawn,
+                        reading.left_out,
+                        reading.unit,
+                    )
+            # A reading that cannot tell what is asked is no rival to one that can.
+            group = {problem: drawn for problem, drawn in group.items() if problem.goal} or group
+            if not group.keys() <= found.seen.keys():
+                found.seen.update(group)
                 yield list(group)
+
+
+def _granted(facts: tuple[Call, ...], reading: Reading) -> tuple[Call, ...]:
+    """A line that looks like a tangent may be taken for one, unless the question is whether something holds."""
+    if reading.goal is None or reading.goal.name == "Value":
+        return facts
+    return tuple(fact for fact in facts if fact.name != "IsTangentOfCircle")
 
 
 def add_question(problem: Problem, question: str) -> Interpretation:
@@ -68,14 +85,15 @@ def add_question(problem: Problem, question: str) -> Interpretation:
 
 
 def _without_picture(asked: Question, given: Problem) -> Interpretation:
-    unclear = asked.alone.left_out
-    found = _interpretation(asked, [_problems(asked.alone, given, {})], asked.blocking(picture=False) + unclear)
-    return replace(found, unread=found.unread + unclear)
-
-
-def _interpretation(asked: Question, groups: Iterable[list[Problem]], blocking: tuple[str, ...]) -> Interpretation:
-    unit = asked.alone.unit
-    return Interpretation(groups, asked.unread, blocking, unit=unit, places=asked.places, choices=asked.choices)
+    unclear, problems = asked.alone.left_out, _problems(asked.alone, given, {})
+    return Interpretation(
+        [problems],
+        asked.unread + unclear,
+        asked.blocking(picture=False) + unclear,
+        units=dict.fromkeys(problems, asked.alone.unit),
+        places=asked.places,
+        choices=asked.choices,
+    )
 
 
 def _problems(reading: Reading, given: Problem, at: Mapping[str, complex]) -> list[Problem]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from ..cdl import Problem
-from ..geometry.figure import Figure
+from .drawn import Drawn
 
 if TYPE_CHECKING:
     from .diagram.picture import Source
@@ -18,18 +18,18 @@ class Interpretation:
     """`candidates` gives groups of readings, the likeliest group first. Readings in one group are of like weight.
 
     It may be lazy, so that later readings cost nothing where the first is enough. `blocking` holds those of the
-    `unread` clauses that rule out an answer. `seen` holds, for readings of a picture that have been handed out, where
-    on the picture their figure lies, and `left_out` the clauses that each lacks because it is not clear what they
-    refer to. The goal's value is in `unit`, and is to be rounded to `places` decimals. `choices` are those that stand
-    in the question itself.
+    `unread` clauses that rule out an answer. `seen` holds, for readings of a picture that have been handed out, what
+    each saw there, and `left_out` the clauses that each lacks because it is not clear what they refer to. A reading's
+    goal is in its entry of `units`, and is to be rounded to `places` decimals. `choices` are those that stand in the
+    question itself.
     """
 
     candidates: Iterable[list[Problem]]
     unread: tuple[str, ...] = ()
     blocking: tuple[str, ...] = ()
-    seen: Mapping[Problem, Figure] = field(default_factory=dict)
+    seen: Mapping[Problem, Drawn] = field(default_factory=dict)
     left_out: Mapping[Problem, tuple[str, ...]] = field(default_factory=dict)
-    unit: str | None = None
+    units: Mapping[Problem, str | None] = field(default_factory=dict)
     places: int | None = None
     choices: tuple[str, ...] = ()
 

@@ -49,9 +49,9 @@ def work(connection: socket.socket, settings: Settings) -> None:
 def _warm_pipeline(settings: Settings) -> Pipeline:
     pipeline = shared_pipeline(settings)
     if settings.reader_model:
-        from ..interpreter.diagram.detect import Detector
+        from ..interpreter.diagram.reader import DiagramReader
 
-        Detector(settings.reader_model)  # a wrong file is the operator's error, and not each client's
+        DiagramReader(settings.reader_model)  # a wrong file is the operator's error, and not each client's
     if settings.interpreter == "embedded":
         pipeline.interpret(Request(EXAMPLE.with_name("diagram.png")))
     return pipeline

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable
 from dataclasses import replace
 
+from ..answers.rounding import rounded
 from ..answers.values import close
 from .protocol import ANSWERED, Solution, Solver, Task
 
-_ASKS_ROUNDING = re.compile(r"\bround|\bnearest\b|decimal place|精确到|保留", re.IGNORECASE)
-_DECIMAL = re.compile(r"-?\d+(?:\.(\d+))?")
-
 
 class BothSolver:
+    """`places_asked` says to how many decimal places a question wants its answer."""
+
     name = "both"
 
-    def __init__(self, numeric: Solver, llm: Solver) -> None:
-        self._numeric, self._llm = numeric, llm
+    def __init__(self, numeric: Solver, llm: Solver, places_asked: Callable[[str], int | None]) -> None:
+        self._numeric, self._llm, self._places_asked = numeric, llm, places_asked
 
     def solve(self, task: Task) -> Solution:
         """Construction alone tells the readings apart, so the model is asked only once, in `explain`."""
@@ -29,14 +29,12 @@ class BothSolver:
         if built.status not in ANSWERED:
             finding = f"construction could not check it ({built.status}): {built.message}"
             return replace(told, candidates=built.candidates, givens=built.givens, message=finding)
-        if _agree(built, told, task):
+        if _agree(built, told, self._places_asked(task.question)):
             return replace(built, reasoning=told.reasoning)
         return built.noting(f"the LLM disagrees: it answered {told.answer}, so its reasoning is withheld")
 
 
-def _agree(built: Solution, told: Solution, task: Task) -> bool:
+def _agree(built: Solution, told: Solution, places: int | None) -> bool:
     if built.answer in ("true", "false") or built.value is None or told.value is None:
         return built.answer == told.answer
-    if _ASKS_ROUNDING.search(task.question) and (digits := _DECIMAL.fullmatch(told.answer or "")):
-        return close(told.value, built.value) or close(told.value, round(built.value, len(digits[1] or "")))
-    return close(told.value, built.value)
+    return close(told.value, built.value) or (places is not None and told.value == float(rounded(built.value, places)))

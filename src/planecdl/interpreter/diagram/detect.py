@@ -1,20 +1,19 @@
-"""Runs the diagram network, and lists the points and letters that it sees."""
+"""Runs the page network, and lists the points, letters and signs that it sees."""
 
 from __future__ import annotations
 
-import os
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-from ...errors import InputError
 from ...geometry.space import Array
 from . import maps
+from .models import PAGE_OUTPUTS, open_model
+from .signs import Sign
 
-SHIPPED = Path(__file__).with_name("reader.onnx")
-_POINT_FLOOR, _LETTER_FLOOR = 0.1, 0.1
+_POINT_FLOOR, _LETTER_FLOOR, _SIGN_FLOOR = 0.1, 0.1, 0.16
 _MOST = 60
 
 
@@ -27,41 +26,77 @@ class Detection:
 
     points: Array
     point_scores: Array
+    labels: Array
     targets: Array
     label_scores: Array
     letters: Array
     suffixes: Array
-    lines: Array
-    circles: Array
+    signs: list[Sign]
+    fine: Array
 
+    @property
+    def printed(self) -> Array:
+        """Where the book's own letters plainly are."""
+        stamped = self.suffixes.argmax(1) == maps.SUFFIXES.index(maps.STAMPED)
+        return np.asarray(self.labels[(self.label_scores > 0.3) & ~stamped])
 
-def open_model(model: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # a batch runs one process on each core
-    options.enable_mem_pattern = False  # every picture has its own shape
-    options.log_severity_level = 4
-    try:
-        return onnxruntime.InferenceSession(os.fspath(model), options, ["CPUExecutionProvider"])
-    except Exception:  # ONNX Runtime's errors share no other base class
-        raise InputError(f"{model}: cannot be loaded as an ONNX model") from None
+    @property
+    def lines(self) -> Array:
+        return np.asarray(self.fine[maps.LINE])
+
+    @property
+    def circles(self) -> Array:
+        return np.asarray(self.fine[maps.CIRCLE])
 
 
 class Detector:
-    def __init__(self, model: Path = SHIPPED) -> None:
-        self._session = open_model(model)
-        if [output.name for output in self._session.get_outputs()] != ["fine", "coarse"]:
-            raise InputError(f"{model}: not a diagram network made by `planecdl train`")
+    def __init__(self, model: Path) -> None:
+        self._session = open_model(model, PAGE_OUTPUTS)
 
     def __call__(self, pixels: Array) -> Detection:
-        fine, coarse = (output[0] for output in self._session.run(None, {"pixels": pixels[None]}))
+        fine, coarse, signs = (output[0] for output in self._session.run(None, {"pixels": pixels[None]}))
         fine = _sigmoid(fine)
         points, point_scores, _ = _peaks(fine[maps.POINT], _POINT_FLOOR)
-        _, label_scores, (ys, xs) = _peaks(_sigmoid(coarse[maps.LETTER_HERE]), _LETTER_FLOOR)
+        places, label_scores, (ys, xs) = _peaks(_sigmoid(coarse[maps.LETTER_HERE]), _LETTER_FLOOR)
         cells = coarse[:, ys, xs].T.astype(float)
-        targets = (xs + 0.5 + 1j * (ys + 0.5)) * maps.COARSE_STRIDE + cells[:, maps.OFFSET] @ [1, 1j] * maps.OFFSET_UNIT
-        letters, suffixes = (_log_softmax(cells[:, part]) for part in (maps.WHICH_LETTER, maps.WHICH_SUFFIX))
-        strokes = fine[maps.LINE], fine[maps.CIRCLE]
-        return Detection(points * maps.FINE_STRIDE, point_scores, targets, label_scores, letters, suffixes, *strokes)
+        return Detection(
+            points * maps.FINE_STRIDE,
+            point_scores,
+            places * maps.COARSE_STRIDE,
+            _middles(ys, xs) + cells[:, maps.OFFSET] @ [1, 1j] * maps.OFFSET_UNIT,
+            label_scores,
+            _log_softmax(cells[:, maps.WHICH_LETTER]),
+            _log_softmax(cells[:, maps.WHICH_SUFFIX]),
+            _signs(signs),
+            fine,
+        )
+
+
+def _middles(ys: Array, xs: Array) -> Array:
+    return np.asarray((xs + 0.5 + 1j * (ys + 0.5)) * maps.COARSE_STRIDE)
+
+
+def _signs(output: Array) -> list[Sign]:
+    """The likeliest first. A long text can have two peaks, and keeps the higher."""
+    found: list[Sign] = []
+    for kind, heat in enumerate(_sigmoid(output[maps.SIGN_HERE])):
+        if heat.max() > _SIGN_FLOOR:
+            _, scores, (ys, xs) = _peaks(heat, _SIGN_FLOOR)
+            for cell, middle, score in zip(output[:, ys, xs].T, _middles(ys, xs), scores, strict=True):
+                sign = _sign(kind, cell.astype(float), complex(middle), float(score))
+                found += [sign] * all(other.kind != kind or other.gap(sign.centre) for other in found)
+    return sorted(found, key=lambda sign: -sign.score)[:_MOST]
+
+
+def _sign(kind: int, cell: Array, middle: complex, score: float) -> Sign:
+    x, y, width, height = cell[maps.BOX].tolist()
+    centre = middle + complex(x, y) * maps.OFFSET_UNIT
+    size = complex(math.exp(min(width, 4)), math.exp(min(height, 4))) * maps.OFFSET_UNIT
+    if kind != maps.TEXT:
+        return Sign(kind, centre, size, centre, strokes=int(cell[maps.STROKES].argmax()) + 1, score=score)
+    placings, roles = (_log_softmax(cell[None, part])[0] for part in (maps.PLACING, maps.ROLE))
+    tip, led = centre + complex(*cell[maps.TIP]) * maps.OFFSET_UNIT, math.exp(placings[maps.LEADER])
+    return Sign(kind, centre, size, tip, int(placings.argmax()), score=score, roles=tuple(roles.tolist()), led=led)
 
 
 def brightness(strokes: Array, positions: Array) -> Array:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...cdl.vocabulary import POLYGONS, named_things, points_and_circles
 from ...geometry.figure import Circle, Figure
 from ...geometry.space import Array
 from . import maps
-from .detect import Detection
+from .detect import Detection, brightness
 from .trace import Tracing, distance_to
 
 # Costs are negative log-likelihoods, roughly.
@@ -22,6 +22,7 @@ _ABSENT = 9.0  # or for none in the picture
 _UNDRAWN = 2.5  # a segment of the question is not drawn
 _UNASKED = 3.5  # the most that a letter which the question does not use may cost
 _PLAINLY_NOT = -6.0  # the log-probability below which a label never stands for the letter that is wanted
+_MISS = 17  # how far from its point a stamp may land, in pixels
 _BEAM = 24
 _STAMPED = maps.SUFFIXES.index(maps.STAMPED)
 
@@ -60,11 +61,23 @@ class Naming:
 
     cost: float
     places: dict[str, int]
-    labels: frozenset[int] = frozenset()
+    labels: dict[int, str] = field(default_factory=dict)
     guessed: tuple[str, ...] = ()
 
     def without_guesses(self) -> Naming:
         return replace(self, places={name: p for name, p in self.places.items() if name not in self.guessed})
+
+
+@dataclass(frozen=True)
+class Named:
+    """A figure under one naming, with y pointing up.
+
+    `tips` are where lines end past their last point: points only if something is said of them.
+    """
+
+    figure: Figure
+    tips: frozenset[str]
+    dotted: frozenset[str]
 
 
 class Namer:
@@ -86,6 +99,7 @@ class Namer:
         self._ties += 1.5 * (1 - stamped[:, None]) * overridden
         strokes = tracing.lines + [ring.points for ring in tracing.rings]
         self._strokes = np.bincount([p for stroke in strokes for p in stroke], minlength=len(tracing.points))
+        self._dotted = brightness(seen.fine[maps.DOT], tracing.points) > 0.35
         self._joined = {(a, b) for line in tracing.lines for a in line for b in line}
 
     def namings(self) -> list[Naming]:
@@ -107,7 +121,7 @@ class Namer:
                 Naming(
                     cost,
                     naming.places if point is None else {**naming.places, name: point},
-                    naming.labels if label is None else naming.labels | {label},
+                    naming.labels if label is None else naming.labels | {label: name},
                     (*naming.guessed, name) if label is None else naming.guessed,
                 )
                 for cost, naming, point, label in grown[:_BEAM]
@@ -116,9 +130,12 @@ class Namer:
         return _distinct(beam)
 
     def _reading_costs(self, name: str) -> Array:
-        """How unlikely each label is to spell a name. The network is unsure of primes, so A and A' count alike."""
+        """How unlikely each label is to spell a name. A prime is small, so it never rules a name out."""
         letter = self.seen.letters[:, maps.LETTERS.index(name[0])]
-        return np.where(letter > _PLAINLY_NOT, -0.7 * letter, np.inf)
+        suffixes = np.exp(self.seen.suffixes)
+        suffix = suffixes[:, maps.SUFFIXES.index(name[1:])] if name[1:] in maps.SUFFIXES else 1 - suffixes[:, 0]
+        suffix = np.clip(suffix + suffixes[:, _STAMPED], 0.03, 1)
+        return np.where(letter > _PLAINLY_NOT, -0.7 * (letter + np.log(suffix)), np.inf)
 
     def _options(self, name: str) -> list[tuple[float, int | None, int | None]]:
         """Each place for a name: its cost, the point and the label that says so."""
@@ -138,11 +155,16 @@ class Namer:
         options.sort(key=lambda option: option[0])
         return [option for option in options if option[0] < options[0][0] + 7 or option[1] is None]
 
-    def figure(self, naming: Naming) -> Figure:
-        """The figure under one naming, with y pointing up."""
+    def figure(self, naming: Naming) -> Named:
         tracing, names = self.tracing, self._other_letters(naming)
+        self._mend_stamps(names)
         spare = _spare_names({*names.values(), *self.mentions.points, *self.mentions.circles})
         names |= {p: next(spare) for p in self._junctions(set(names))}
+        ends = {line[k] for line in tracing.lines for k in (0, -1)}.difference(
+            names, *(r.points for r in tracing.rings)
+        )
+        tips = {p: next(spare) for p in sorted(ends)}
+        names |= tips
         runs = [tuple(names[p] for p in line if p in names) for line in tracing.lines]
         circles = {}
         for ring, name in zip(tracing.rings, self._circle_names(names, spare), strict=True):
@@ -156,7 +178,8 @@ class Namer:
             gaps = frozenset(p for p, whole in zip(on, drawn, strict=True) if not whole)
             circles[name] = Circle(ring.centre.conjugate(), ring.radius, tuple(on[::-1]), gaps)
         points = {name: complex(tracing.points[p]).conjugate() for p, name in sorted(names.items(), key=lambda i: i[1])}
-        return Figure(points, tuple(run for run in runs if len(run) > 1), circles)
+        figure = Figure(points, tuple(run for run in runs if len(run) > 1), circles)
+        return Named(figure, frozenset(tips.values()), frozenset(names[p] for p in names if self._dotted[p]))
 
     def _other_letters(self, naming: Naming) -> dict[int, str]:
         """The naming, completed with the letters that the question does not use."""
@@ -166,15 +189,25 @@ class Namer:
         faint = np.where(self.tracing.scores < 0.5, 2.0 + 2 * (self._strokes < 2), 0)
         costs = self._ties - 0.7 * letters.max(1, initial=-99)[:, None] + faint
         for _, label, p in sorted((costs[label, p], label, p) for label, p in np.argwhere(costs < _UNASKED).tolist()):
-            name = maps.LETTERS[letters[label].argmax()]
+            suffix = int(self.seen.suffixes[label].argmax())
+            name = maps.LETTERS[letters[label].argmax()] + maps.SUFFIXES[suffix] * (suffix != _STAMPED)
             if p not in names and label not in used and name not in names.values() and name not in self.mentions.points:
                 names[p] = name
                 used.add(label)
         return names
 
+    def _mend_stamps(self, names: dict[int, str]) -> None:
+        """A stamp that missed its corner makes a point on one of the arms. The corner takes its name."""
+        points, stamps = self.tracing.points, self.seen.targets[self.seen.suffixes.argmax(1) == _STAMPED]
+        for line in self.tracing.lines if len(stamps) else ():
+            for p, q in itertools.permutations(line, 2):
+                missed = p in names and self._strokes[p] == 1 and np.abs(stamps - points[p]).min() < 5
+                if missed and q not in names and self._strokes[q] > 1 and abs(points[p] - points[q]) < _MISS:
+                    names[q] = names.pop(p)
+
     def _junctions(self, named: set[int]) -> list[int]:
-        """The points with no letter that the figure needs: where two strokes meet, and the end of a ray."""
-        meetings = set(np.flatnonzero(self._strokes > 1).tolist())
+        """The points with no letter that the figure needs: a dot, where two strokes meet, and the end of a ray."""
+        meetings = set(np.flatnonzero((self._strokes > 1) | self._dotted).tolist())
         for ring, line in itertools.product(self.tracing.rings, self.tracing.lines):
             # A tangent and its circle run together for a stretch, but meet once.
             if distance_to(ring.centre, self.tracing.points, line) > ring.radius - 3:

@@ -39,13 +39,30 @@ class Picture:
 
     image: Image.Image
     corner: complex
-    width: int
+    width: float
     name: str
+    filled: float = 1.0  # the share of its side that the diagram takes up
 
     @property
     def side(self) -> float:
-        """The side of a square of the same area, in pixels. A very thin picture counts as a little wider."""
-        return max(math.sqrt(self.image.width * self.image.height), 0.5 * max(self.image.size))
+        return square_side(*self.image.size) * self.filled
+
+    @property
+    def scale(self) -> float:
+        """How many pixels of the opened picture one of `image` stands for."""
+        return self.width / self.image.width
+
+    def around(self, low: complex, high: complex) -> Picture:
+        """The part round a figure, given by its corners on the opened picture, with room for its labels."""
+        low, high = (low - self.corner) / self.scale, (high - self.corner) / self.scale
+        side = square_side((high - low).real, (high - low).imag)
+        low, high = low - side * (0.5 + 0.3j), high + side * (0.5 + 0.3j)
+        left, top = max(round(low.real), 0), max(round(low.imag), 0)
+        image = self.image.crop((left, top, min(high.real, self.image.width), min(high.imag, self.image.height)))
+        filled = min(1.25 * side / square_side(*image.size), 1)
+        return Picture(
+            image, self.corner + complex(left, top) * self.scale, image.width * self.scale, self.name, filled
+        )
 
     def page(self, side: float) -> Page:
         """The picture at a given `side`, padded to the network's grid."""
@@ -57,6 +74,16 @@ class Picture:
         page.paste(self.image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2), (left, top))
         scale = self.width / size[0]
         return Page(np.asarray(page), scale, self.corner - complex(left, top) * scale)
+
+
+def square_side(width: float, height: float) -> float:
+    """The side of a square of the same area. A very thin picture counts as a little wider."""
+    return max(math.sqrt(width * height), 0.5 * max(width, height))
+
+
+def page_side(side: float) -> float:
+    """The side at which a picture is first looked at. A large file tends to hold finer detail."""
+    return min(max(0.58 * side, 164), 224)
 
 
 def load_picture(source: Source) -> Picture:

@@ -1,79 +1,85 @@
-"""Reads a diagram as ConsCDL, in as many ways as are asked for."""
+"""Reads a diagram, in as many ways as are asked for."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 
-from ...cdl import Call, call
+from ...cdl import Call
 from ...errors import InputError
-from ...geometry.faces import describe
-from ...geometry.figure import Figure
-from .detect import SHIPPED, Detection, Detector
-from .naming import Mentions, Namer
-from .picture import Page, Source, load_picture
-from .trace import Tracing, trace
+from ..drawn import Drawn
+from .detect import Detector
+from .look import Look
+from .models import SHIPPED, TEXT_FILE, TIES_FILE
+from .naming import Mentions, Namer, Naming
+from .picture import Picture, Source, load_picture, page_side, square_side
+from .readings import Readings
+from .spelling import Speller
+from .texts import spelt
+from .ties import Tier
+from .trace import trace
 
 _ZOOMS = (1, 1.35, 0.8)  # a picture is looked at again for as long as no reading of it has an answer
-_LIKE_WEIGHT = 1.0  # namings whose costs differ by less must agree
+_LIKE_WEIGHT = 1.0  # readings whose costs differ by less must agree
 _MOST_RIVALS = 6
 _MOST_GUESSED = 2
-
-
-@dataclass(frozen=True)
-class View:
-    """One reading of a diagram. `figure` is in the picture's pixels, with y negated, and no solver sees it."""
-
-    construction: list[Call]
-    facts: list[Call]
-    figure: Figure
+_LOST = 0.6  # a figure that takes up less of the picture's side is cut out of it
 
 
 class DiagramReader:
     def __init__(self, model: Path | None = None) -> None:
-        self._detect = Detector(model or SHIPPED)
+        model = model or SHIPPED
+        self._detect = Detector(model)
+        self.speller, self._tier = Speller(model.with_name(TEXT_FILE)), Tier(model.with_name(TIES_FILE))
 
-    def read(self, source: Source, statements: Sequence[Call]) -> Iterator[list[View]]:
-        """Groups of readings of like weight, the likeliest first."""
-        picture, mentions = load_picture(source), Mentions.of(statements)
-        side = min(max(0.58 * picture.side, 156), 212)
-
-        def view(figure: Figure, page: Page) -> View:
-            placed = figure.moved(page.scale, page.shift.conjugate())
-            return View(describe(figure), _centres(figure, mentions), placed)
-
+    def read(self, source: Source, statements: Sequence[Call], labels: Set[str] = frozenset()) -> Iterator[list[Drawn]]:
+        """Groups of readings of like weight, the likeliest first, helped by a question's statements and labels."""
+        first, mentions = self._find(load_picture(source)), Mentions.of(statements)
         unsure, sure = None, False
         for zoom in _ZOOMS:
-            page = picture.page(side * zoom)
-            seen = self._detect(page.pixels)
-            if not _is_diagram(seen, tracing := trace(seen)):
+            look = first if zoom == 1 else self.look(first.picture, zoom)
+            if not look.is_diagram:
                 continue
-            namer = Namer(seen, tracing, mentions)
+            namer = Namer(look.seen, look.tracing, mentions)
             best, *others = namer.namings()
-            group = [best, *(naming for naming in others if naming.cost < best.cost + _LIKE_WEIGHT)]
-            if len(group) <= _MOST_RIVALS and len(best.guessed) <= _MOST_GUESSED:
+            rivals = [best, *(naming for naming in others if naming.cost < best.cost + _LIKE_WEIGHT)]
+            if len(rivals) <= _MOST_RIVALS and len(best.guessed) <= _MOST_GUESSED:
                 sure = True
-                yield [view(namer.figure(naming), page) for naming in group]
+                yield from self._groups(look, namer, rivals, labels)
             elif unsure is None:
-                unsure = view(namer.figure(best.without_guesses()), page)
+                unsure = next(self._groups(look, namer, [best.without_guesses()], labels))
         if not sure:
             if unsure is None:
-                raise InputError(f"{picture.name}: no diagram was found in the picture")
-            yield [unsure]
+                raise InputError(f"{first.picture.name}: no diagram was found in the picture")
+            yield unsure
 
+    def look(self, picture: Picture, zoom: float = 1) -> Look:
+        page = picture.page(page_side(picture.side) * zoom)
+        return Look(picture, page, seen := self._detect(page.pixels), trace(seen, page.pixels))
 
-def _is_diagram(seen: Detection, tracing: Tracing) -> bool:
-    """A diagram has a circle, or a line and a clear point; and it is not lines all over, as a texture is."""
-    return bool(tracing.rings or (tracing.lines and tracing.scores.max() > 0.3)) and seen.lines.mean() < 0.2
+    def _find(self, picture: Picture) -> Look:
+        """The first look, at the diagram alone where the picture also holds a question or a caption."""
+        look = self.look(picture)
+        if not look.is_diagram:
+            return look
+        low, high = look.extent()
+        if square_side((high - low).real, (high - low).imag) > _LOST * picture.side * picture.scale:
+            return look
+        return self.look(picture.around(low, high))
 
-
-def _centres(figure: Figure, mentions: Mentions) -> list[Call]:
-    """To speak of circle O, with a point O in its middle, is to say that O is its centre."""
-    return [
-        call("IsCentreOfCircle", (name,), (name,))
-        for name, circle in figure.circles.items()
-        if name in mentions.circles and name not in mentions.centres
-        if abs(figure.points.get(name, math.inf) - circle.centre) < 0.1 * circle.radius
-    ]
+    def _groups(self, look: Look, namer: Namer, namings: list[Naming], labels: Set[str]) -> Iterator[list[Drawn]]:
+        """The likeliest accounts of the signs, then the next, and last the figure with none of its facts."""
+        signs, rivals = spelt(look, self.speller), []
+        for naming in namings:
+            named = namer.figure(naming)
+            accounts = self._tier(named.figure, signs, look, labels)
+            rivals.append((Readings(named, look.seen, look.page, namer.mentions, list(signs)), accounts))
+        tiers: dict[bool, list[Drawn]] = {False: [], True: []}
+        for readings, (best, *others) in rivals:
+            tiers[False].append(readings.of(best))
+            for account in others[:_MOST_RIVALS]:
+                # To leave a sign unread is no rival to reading it, only a way out if it does not fit.
+                later = account.cost > best.cost + _LIKE_WEIGHT or set(account.ties) < set(best.ties)
+                tiers[later].append(readings.of(account))
+        yield from filter(None, tiers.values())
+        yield [readings.bare(accounts[0]) for readings, accounts in rivals]

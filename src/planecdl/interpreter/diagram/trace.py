@@ -12,6 +12,7 @@ from . import maps
 from .detect import Detection, brightness
 
 _ALONG = np.linspace(0, 1, 34)[1:-1]
+_ACROSS = np.array([[-1.2], [0], [1.2], [-4], [4]])  # on a stroke, and beside it
 _SLACK = 2.4  # how many pixels a point may lie off a line that it is on
 _MAX_CIRCLES = 6
 
@@ -36,11 +37,11 @@ class Tracing:
     rings: list[Ring]
 
 
-def trace(seen: Detection) -> Tracing:
+def trace(seen: Detection, pixels: Array) -> Tracing:
     circles = _fit_circles(seen.circles)
     points, scores = _complete_points(seen, circles)
     rings = [_ring(seen.circles, points, centre, radius) for centre, radius in circles]
-    return Tracing(points, scores, _lines(seen.lines, points), rings)
+    return Tracing(points, scores, _lines(seen.lines, points, pixels), rings)
 
 
 def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> tuple[Array, Array]:
@@ -59,11 +60,14 @@ def _complete_points(seen: Detection, circles: list[tuple[complex, float]]) -> t
     return np.array(points, complex), np.array(scores)
 
 
-def _lines(strokes: Array, points: Array) -> list[list[int]]:
+def _lines(strokes: Array, points: Array, pixels: Array) -> list[list[int]]:
     first, second = np.triu_indices(len(points), 1)
     spans = points[second] - points[first]
     light = np.sort(brightness(strokes, points[first, None] + spans[:, None] * _ALONG), axis=1)
-    lit = np.flatnonzero((light[:, 2] > 0.22) & (light.mean(1) > 0.5) & (np.abs(spans) > 1))
+    plain = (light[:, 2] > 0.22) & (light.mean(1) > 0.5)
+    for faint in np.flatnonzero(~plain & (light.mean(1) > 0.33) & (np.abs(spans) > 18)):
+        plain[faint] = _is_inked(pixels, points[first[faint]], points[second[faint]])
+    lit = np.flatnonzero(plain & (np.abs(spans) > 1))
     lit = lit[np.argsort(-np.abs(spans[lit]), kind="stable")]
     # Every point, with each lit segment as the unit interval.
     placed = (points - points[first[lit], None]) / spans[lit, None]
@@ -87,6 +91,15 @@ def _lines(strokes: Array, points: Array) -> list[list[int]]:
         if a in line and b in line:
             lines.append(line)
     return lines
+
+
+def _is_inked(pixels: Array, a: complex, b: complex) -> bool:
+    """Whether the picture itself has a thin stroke all the way, where the network is in doubt."""
+    spots = np.linspace(a, b, int(abs(b - a) / 1.5))[2:-2] + 1j * (b - a) / abs(b - a) * _ACROSS
+    height, width = pixels.shape[:2]
+    levels = pixels[spots.imag.astype(int).clip(0, height - 1), spots.real.astype(int).clip(0, width - 1)].min(2)
+    contrast = levels[-2:].max(0).astype(int) - levels[:-2].min(0)
+    return bool((contrast > 35).mean() > 0.93 and (levels[:-2].min(0) < 215).all())
 
 
 def distance_to(z: complex, points: Array, line: list[int]) -> float:

@@ -3,39 +3,30 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Sequence
-from functools import lru_cache
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from ...geometry.figure import arc_path
 from ...geometry.space import Array
 
 Colour = tuple[int, int, int]
-_SHIFT = 4  # OpenCV takes positions in sixteenths of a pixel
+SHIFT = 4  # OpenCV takes positions in sixteenths of a pixel
 
 
-def _fixed(path: Sequence[complex] | Array) -> Array:
+def fixed(path: Sequence[complex] | Array) -> Array:
     # OpenCV puts a pixel's centre at whole numbers; we put its corner there.
-    return np.asarray(np.rint((np.asarray(path, complex).view(float).reshape(-1, 2) - 0.5) * 2**_SHIFT), np.int32)
+    return np.asarray(np.rint((np.asarray(path, complex).view(float).reshape(-1, 2) - 0.5) * 2**SHIFT), np.int32)
 
 
-@lru_cache(maxsize=2048)
-def load_font(name: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """A font file by name, wherever the system keeps it. `default` is the one that comes with Pillow."""
-    return ImageFont.load_default(size) if name == "default" else ImageFont.truetype(name, size)
+def box_of(mask: Array) -> complex:
+    return complex(*mask.shape[::-1])
 
 
-@lru_cache(maxsize=20000)
-def glyphs(text: str, font: str, size: int) -> Array:
-    """The ink of a piece of text, from 0 to 255, cropped tight."""
-    face = load_font(font, size)
-    left, top, right, bottom = face.getbbox(text)
-    mask = Image.new("L", (int(right - left) + 2, int(bottom - top) + 2))
-    ImageDraw.Draw(mask).text((1 - left, 1 - top), text, fill=255, font=face)
-    return np.asarray(mask)
+def slip(size: float, rng: random.Random) -> complex:
+    return complex(rng.gauss(0, size), rng.gauss(0, size))
 
 
 class Canvas:
@@ -43,25 +34,43 @@ class Canvas:
         self.pixels: Array = np.empty((math.ceil(size.imag), math.ceil(size.real), 3), np.uint8)
         cv2.rectangle(self.pixels, (0, 0), self.pixels.shape[1::-1], paper, -1)
 
+    @classmethod
+    def over(cls, pixels: Array) -> Canvas:
+        canvas = cls(1 + 1j, (0, 0, 0))
+        canvas.pixels = pixels.copy()
+        return canvas
+
+    @property
+    def middle(self) -> complex:
+        return complex(*self.pixels.shape[1::-1]) / 2
+
     def stroke(self, path: Sequence[complex] | Array, colour: Colour, width: float, dash: float = 0) -> None:
         """`dash` is the length of one dash and its gap."""
-        pieces = [_fixed(path)]
+        pieces = [fixed(path)]
         if dash:
             points = np.asarray(path, complex)
             walked = np.concatenate([[0], np.cumsum(np.abs(np.diff(points)))])
             starts = np.arange(0, walked[-1], dash)
             ends = np.stack([starts, starts + max(0.62 * dash - width, 0.5)], 1)
-            pieces = list(_fixed(np.interp(ends.ravel(), walked, points)).reshape(-1, 2, 2))
+            pieces = list(fixed(np.interp(ends.ravel(), walked, points)).reshape(-1, 2, 2))
         # Smoothing makes OpenCV's lines about a pixel wider than asked.
-        cv2.polylines(self.pixels, pieces, False, colour, max(1, round(width - 1.2)), cv2.LINE_AA, _SHIFT)
+        cv2.polylines(self.pixels, pieces, False, colour, max(1, round(width - 1.2)), cv2.LINE_AA, SHIFT)
 
     def fill(self, outline: Sequence[complex] | Array, colour: Colour) -> None:
-        cv2.fillPoly(self.pixels, [_fixed(outline)], colour, cv2.LINE_AA, _SHIFT)
+        cv2.fillPoly(self.pixels, [fixed(outline)], colour, cv2.LINE_AA, SHIFT)
+
+    def speckle(self, outline: Sequence[complex] | Array, colour: Colour, share: float, seed: int) -> None:
+        ys, xs = self._inside(outline)
+        grain = np.random.default_rng(seed).random((97, 89))[ys // 2 % 97, xs // 2 % 89] < share
+        self.pixels[ys[grain], xs[grain]] = colour
+
+    def _inside(self, outline: Sequence[complex] | Array) -> tuple[Array, ...]:
+        inside = np.zeros(self.pixels.shape[:2], np.uint8)
+        cv2.fillPoly(inside, [fixed(outline)], (1,), cv2.LINE_8, SHIFT)
+        return np.nonzero(inside)
 
     def hatch(self, outline: Sequence[complex] | Array, colour: Colour, gap: int, slant: int) -> None:
-        inside = np.zeros(self.pixels.shape[:2], np.uint8)
-        cv2.fillPoly(inside, [_fixed(outline)], (1,), cv2.LINE_8, _SHIFT)
-        ys, xs = np.nonzero(inside)
+        ys, xs = self._inside(outline)
         stripes = (xs + slant * ys) % gap < 2
         self.pixels[ys[stripes], xs[stripes]] = colour
 
@@ -79,9 +88,11 @@ class Canvas:
         patch[:] = patch + cover * (np.array(colour, np.float32) - patch)
 
     def clutter(self, centre: complex, size: complex) -> float:
-        """How dark a box is, from 0 to 1."""
+        """How much is drawn in a box: 0 where it is of one colour, and 1 off the page."""
         low, high = centre - size / 2, centre + size / 2
         patch = self.pixels[
             max(int(low.imag), 0) : max(int(high.imag), 0), max(int(low.real), 0) : max(int(high.real), 0)
         ]
-        return 1 - min(cv2.mean(patch)[:3]) / 255 if patch.size else 1.0
+        if min(low.real, low.imag) < 0 or high.real > self.pixels.shape[1] or high.imag > self.pixels.shape[0]:
+            return 1.0
+        return float(cv2.meanStdDev(patch)[1].max()) / 255 if patch.size else 1.0

@@ -1,4 +1,4 @@
-"""The figures to train on, constructed from the CDL of FormalGeo7k's training problems. No picture is read."""
+"""The figures to train on, constructed from the CDL of FormalGeo7k's training problems."""
 
 from __future__ import annotations
 

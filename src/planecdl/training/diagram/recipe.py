@@ -19,6 +19,8 @@ class Fonts(BaseModel):
 
     serif_italic: FontList = ["default"]
     sans_italic: FontList = ["default"]
+    serif: FontList = ["default"]
+    script: FontList = ["default"]
     sans: FontList = ["default"]
     other: FontList = ["default"]
 
@@ -28,10 +30,15 @@ class Recipe(BaseModel):
 
     task: Literal["reader"]
     data: Path | None = None
+    geometry3k: Path | None = None
     output: Path = Path("runs/reader")
     steps: PositiveInt
     batch_size: PositiveInt = 16
     crop: Annotated[int, Field(ge=2 * GRID, multiple_of=GRID)] = 128
+    geometry3k_share: Annotated[float, Field(ge=0, le=0.5)] = 0
+    formalgeo_share: Annotated[float, Field(ge=0, le=0.5)] = 0
+    ties_pictures: PositiveInt = 50
+    ties_steps: PositiveInt = 10
     learning_rate: PositiveFloat = 0.004
     weight_decay: Annotated[float, Field(ge=0)] = 0.05
     bfloat16: bool = True

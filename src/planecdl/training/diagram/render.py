@@ -1,195 +1,149 @@
-"""Draws a constructed figure as a textbook would, and knows exactly what it drew."""
+"""Draws constructed figures as a textbook would, and knows exactly what it drew."""
 
 from __future__ import annotations
 
-import cmath
-import math
 import random
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from PIL import Image
 
+from ...geometry.faces import describe, outline
 from ...geometry.figure import Figure, arc_path
 from ...geometry.space import Array
-from ...interpreter.diagram.maps import LETTERS, STAMPED
-from . import marks
-from .canvas import Canvas, glyphs
+from . import clutter
+from .annotate import Annotator
+from .canvas import Canvas, slip
+from .lettering import choose_names, letter, stamp
 from .recipe import Fonts
-from .scene import Scene, arrange
-from .styles import BLACK, Style, choose_style
+from .scene import Scene, arrange, side_by_side
+from .styles import BLACK, TINTS, Style, choose_style
+from .truth import Drawing, Truth
 
 
-@dataclass(frozen=True)
-class Label:
-    centre: complex
-    letter: str
-    suffix: str
-    point: complex
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """A picture and its truth. The scene and the labels must be multiplied by `zoom` to match the pixels."""
-
-    pixels: Array
-    scene: Scene
-    labels: list[Label]
-    zoom: float
-
-
-def render(figure: Figure, fonts: Fonts, rng: random.Random) -> Drawing:
+def render(figures: Sequence[Figure], fonts: Fonts, rng: random.Random) -> Drawing:
+    """A page with one of the figures, or now and then with two."""
     style = choose_style(fonts, rng)
-    scene = arrange(figure, style.side, style.letter * rng.uniform(1.1, 1.5), rng)
-    canvas = Canvas(scene.size, style.paper)
-    marks.shade(canvas, scene, style, rng)
-    _draw_figure(canvas, scene, style, rng)
-    names = _choose_names(scene, style, rng)
-    unlettered = style.stamp and rng.random() < 0.4
-    labels = [] if unlettered else _letter(canvas, scene, style, names, rng)
-    marks.annotate(canvas, scene, style, rng)
+    scene, question = _lay_out(figures, style, rng)
+    canvas, truth = Canvas(scene.size, style.paper), Truth(scene)
+    if rng.random() < 0.1:
+        clutter.watermark(canvas, style, rng)
+    if rng.random() < style.fills:
+        _shade(canvas, truth, style, rng)
+    loose = _draw_strokes(canvas, scene, style, rng)
+    truth.dots = _draw_dots(canvas, scene, style, rng)
+    annotator = Annotator(canvas, scene.figure(), style, rng)
+    annotator.marks()
+    if question:
+        clutter.paragraph(canvas, truth, *question, style, rng)
+    names = choose_names(scene, rng.random() < (0.2 if style.textbook else 0.6), rng)
+    if rng.random() > (0.4 if style.textbook else 0.12):
+        truth.labels = letter(canvas, scene, style, names, rng)
+    annotator.values(loose)
+    truth.notes = annotator.notes
+    if rng.random() < 0.08:
+        clutter.captions(canvas, truth, style, rng)
+    if not style.textbook and rng.random() < 0.06:
+        clutter.scenery(canvas, truth, style, rng)
     if style.stamp:
-        labels += _stamp(canvas, scene, style, names, 1.0 if unlettered else rng.choice([1, 1, 1, 0.6]), rng)
-    return Drawing(_degrade(canvas.pixels, style, rng), scene, labels, style.zoom)
+        truth.labels += stamp(canvas, truth, style.stamp, names, rng)
+    return Drawing(_scanned(canvas.pixels, style.scan, rng), truth, style.scan)
 
 
-def _draw_figure(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> None:
+def _lay_out(
+    figures: Sequence[Figure], style: Style, rng: random.Random
+) -> tuple[Scene, tuple[complex, complex] | None]:
+    """The scene, and the corner and size of the room for a printed question, if there is to be one."""
+    margin = style.letter * rng.uniform(1.2, 2.6 if style.values > 5 else 1.6)
+    if rng.random() < 0.07:
+        small = min(rng.choices(figures, k=4), key=lambda figure: len(figure.points))
+        left, right = (arrange(small, style.side * rng.uniform(0.5, 0.85), margin, rng) for _ in range(2))
+        return side_by_side(left, right, complex(left.size.real - margin / 2, rng.uniform(0, margin))), None
+    figure = max(rng.choices(figures, k=rng.randint(1, 2)), key=lambda figure: len(figure.lines))
+    scene = arrange(figure, style.side, margin, rng)
+    if rng.random() > 0.06:
+        return scene, None
+    width, height = scene.size.real, scene.size.imag
+    if rng.random() < 0.5:
+        extra: complex = width * rng.uniform(0.3, 1.2)
+        room = complex(extra.real, height * rng.uniform(0.4, 1))
+    else:
+        extra = 1j * style.letter * rng.uniform(1.7, 6)
+        room = width + extra
+    if rng.random() < 0.6:
+        return scene.shifted(extra, scene.size + extra), (0, room)
+    return scene.shifted(0, scene.size + extra), (width if extra.real else 1j * height, room)
+
+
+def _shade(canvas: Canvas, truth: Truth, style: Style, rng: random.Random) -> None:
+    figure = truth.scene.figure()
+    faces = [path for shape in describe(figure) if shape.name == "Shape" and (path := outline(shape, figure))]
+    faces = rng.sample(faces, len(faces) if rng.random() < 0.4 * style.textbook else min(len(faces), rng.randint(1, 3)))
+    truth.shades = [[z.conjugate() for z in face] for face in faces]
+    grey, (how,) = (rng.randint(90, 215),) * 3, rng.choices(["fill", "hatch", "speckle"], [3, 2, 1])
+    tint = grey if style.scan < 1 else rng.choice(TINTS)
+    gap, slant, grain = rng.randint(6, 14), rng.choice([1, -1, 1, -1, 0]), rng.uniform(0.15, 0.7)
+    for face in truth.shades:
+        if style.textbook or how == "fill":
+            canvas.fill(face, tint)
+        elif how == "hatch":
+            canvas.hatch(face, style.line, gap, slant)
+        else:
+            canvas.speckle(face, style.line, grain, gap)
+
+
+def _draw_strokes(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> list[complex]:
+    """Draw the lines and circles, and return the ends that lead to nothing."""
     dashed, overdrawn = rng.choice([0, 0, 0, 0.3]), rng.choice([0, 0, 0, 0.2])
     unsteady = rng.choice([0, 0.5, 1.2 if style.scan < 1 else 0.7])
     for path in [*map(np.array, scene.segments), *(arc_path(*sweep) for sweep in scene.sweeps)]:
         if rng.random() < dashed * (1 if len(path) == 2 else 0.3):
-            canvas.stroke(path, style.mark, style.width * 0.85, dash=style.letter * rng.uniform(0.35, 0.7))
+            canvas.stroke(path, style.mark, style.width * 0.85, dash=style.letter * rng.uniform(0.25, 0.7))
         elif len(path) == 2 and rng.random() < overdrawn:  # added later, with a paint program
             width = style.width * rng.uniform(1, 2.6 if style.scan < 1 else 1.4)
-            canvas.stroke([z + _slip(1.3, rng) for z in path], BLACK, width)
+            canvas.stroke([z + slip(1.3, rng) for z in path], BLACK, width)
         else:
-            canvas.stroke(path + _slip(unsteady, rng), style.line, style.width)
+            canvas.stroke(path + slip(unsteady, rng), style.line, style.width)
     loose = [(z, -rays[0]) for z in scene.named.values() if len(rays := scene.rays(z)) == 1]
-    loose = [
+    loose = scene.tips + [
         (z, way) for z, way in loose if all(abs(abs(z - s[0]) - s[1]) > 2 and abs(z - s[0]) > 2 for s in scene.sweeps)
     ]
-    if rng.random() < (0.06 if style.scan < 1 else 0.75):
-        for tip, way in scene.tips + loose:
+    if rng.random() < (0.75 if style.textbook else 0.06 if style.scan < 1 else 0.3):
+        for tip, way in loose:
             canvas.arrowhead(tip + way, way, style.letter * rng.uniform(0.55, 0.7), style.line)
+    return [tip for tip, _ in loose]
+
+
+def _draw_dots(canvas: Canvas, scene: Scene, style: Style, rng: random.Random) -> list[complex]:
     for a, b in scene.segments:  # a letter beside a line can name a point that nothing else marks
-        if rng.random() < 0.012 and (z := _clear_spot(scene, a + (b - a) * rng.uniform(0.1, 0.9), 30)):
+        if rng.random() < 0.012 and scene.is_clear(z := a + (b - a) * rng.uniform(0.1, 0.9), 30):
             scene.named[f"on {len(scene.named)}"] = z
+    for centre, _, _, extent in scene.sweeps:
+        if rng.random() < 0.6 and extent > 3 and scene.is_clear(centre, 12):
+            scene.named[f"centre {len(scene.named)}"] = centre
     size, colour = style.width * 0.5 + rng.uniform(1.5, 4), rng.choice([style.line, style.line, BLACK])
-    hollow = rng.random() < 0.06
+    hollow, dots = rng.random() < 0.06, []
     for z in scene.named.values():
         on_circle = any(abs(abs(z - sweep[0]) - sweep[1]) < 1 for sweep in scene.sweeps)
-        centre = any(abs(z - sweep[0]) < 1 for sweep in scene.sweeps)
-        if rng.random() < style.dots or (centre and rng.random() < 0.7) or not (scene.rays(z) or on_circle):
-            canvas.dot(z, size + 2 * hollow, colour)
+        central = any(abs(z - sweep[0]) < 1 for sweep in scene.sweeps)
+        if rng.random() < style.dots or (central and rng.random() < 0.7) or not (scene.rays(z) or on_circle):
+            dots.append(z)
+            canvas.dot(z, size + 2 * hollow + style.textbook, rng.choice([colour, BLACK]) if style.textbook else colour)
+            canvas.dot(z, size - 0.5, colour)
             if hollow:
                 canvas.dot(z, size - 1, style.paper)
-    for sweep in scene.sweeps:
-        if rng.random() < 0.6 and sweep[3] > 3 and all(abs(sweep[0] - z) > 12 for z in scene.points):
-            scene.named[f"centre {len(scene.named)}"] = sweep[0]
-            canvas.dot(sweep[0], size, colour)
+    return dots
 
 
-def _clear_spot(scene: Scene, z: complex, gap: float) -> complex:
-    """The spot, or 0 where a point is too near it."""
-    return z if all(abs(z - point) > gap for point in scene.points) else 0
-
-
-def _slip(size: float, rng: random.Random) -> complex:
-    return complex(rng.gauss(0, size), rng.gauss(0, size))
-
-
-def _choose_names(scene: Scene, style: Style, rng: random.Random) -> dict[complex, str]:
-    """Books favour the first letters and O, so the figure's own names are kept about half the time."""
-    own = rng.random() < (0.6 if style.scan < 1 else 0.2)
-    spare = [c for c in rng.sample(LETTERS, len(LETTERS)) if not own or c not in scene.named] * 9
-    names = {z: name if own and name in LETTERS else spare.pop() for name, z in scene.named.items()}
-    return names | {z: spare.pop() for z in scene.unnamed if rng.random() < 0.25}
-
-
-def _letter(canvas: Canvas, scene: Scene, style: Style, names: dict[complex, str], rng: random.Random) -> list[Label]:
-    labels, suffixed, spread = [], rng.choice([0] * 9 + [0.4]), rng.uniform(0.1, 0.45)
-    for z, letter in names.items():
-        if len(scene.rays(z)) > 2 and rng.random() < 0.12:
-            continue  # crossings often go without a letter
-        mask = glyphs(letter, style.letter_font, style.letter)
-        if rng.random() < 0.04:
-            mask = _written_in(letter, style, rng)
-        box = complex(*mask.shape[::-1])
-        spots = []
-        for _ in range(rng.choice([4, 10, 10])):
-            way = cmath.rect(1, rng.uniform(0, math.tau))
-            reach = min(box.real / (abs(way.real) + 1e-9), box.imag / (abs(way.imag) + 1e-9)) / 2
-            spots.append(z + way * (reach + style.letter * spread * rng.uniform(0.4, 1.5)))
-        others = [p for p in names if p != z]
-        centre = min(
-            spots, key=lambda s: canvas.clutter(s, box * 1.3) + 0.1 * any(abs(s - p) < abs(s - z) for p in others)
-        )
-        canvas.ink(mask, centre, style.text)
-        suffix = rng.choice(["'", "'", "1", "2"]) if rng.random() < suffixed else ""
-        if suffix:
-            small = glyphs(suffix, style.letter_font, int(style.letter * (1 if suffix == "'" else 0.65)))
-            corner = complex(box.real + small.shape[1], box.imag * (-0.75 if suffix == "'" else 0.75)) / 2
-            canvas.ink(small, centre + corner, style.text)
-        labels.append(Label(centre, letter, suffix, z))
-    return labels
-
-
-def _written_in(letter: str, style: Style, rng: random.Random) -> Array:
-    """A letter added later: typed in another font, or drawn with a mouse."""
-    size = int(style.letter * rng.uniform(0.6, 1.1))
-    if rng.random() < 0.5:
-        return glyphs(letter, rng.choice([style.value_font, "default"]), size)
-    mask = np.pad(_hershey(letter, cv2.FONT_HERSHEY_SIMPLEX, size / 26, rng.randint(2, 6))[0], 3)
-    skew = np.array([[rng.uniform(0.85, 1), rng.uniform(-0.15, 0.15), 1], [rng.uniform(-0.15, 0.15), 1, 0]])
-    return cv2.warpAffine(mask, skew, mask.shape[::-1])
-
-
-@lru_cache(maxsize=4096)
-def _hershey(letter: str, face: int, scale: float, width: int) -> tuple[Array, complex]:
-    """A letter in one of OpenCV's stroke fonts, and the way from where it is printed to its centre."""
-    mask = np.zeros((160, 160), np.uint8)
-    cv2.putText(mask, letter, (30, 110), face, scale, (255,), width)
-    x, y, w, h = cv2.boundingRect(mask)
-    return mask[y : y + h, x : x + w], complex(x + w / 2 - 30.5, y + h / 2 - 110.5)
-
-
-def _stamp(
-    canvas: Canvas, scene: Scene, style: Style, names: dict[complex, str], share: float, rng: random.Random
-) -> list[Label]:
-    spots = {z: rng.choice(LETTERS) for z in scene.unnamed if rng.random() < 0.6}
-    for a, b in scene.segments if rng.random() < 0.15 else ():
-        if rng.random() < 0.4 and (z := _clear_spot(scene, a + (b - a) * rng.random(), 14)):
-            scene.unnamed.append(z)
-            spots[z] = rng.choice(LETTERS)
-    labels, slip, radius = [], rng.choice([0.5, 1, 1.8]), rng.choice([2.4, 3, 3, 3.3])
-    for z, letter in (spots | names).items():
-        if rng.random() < share:
-            letter = letter if rng.random() < 0.9 else rng.choice(LETTERS)
-            at = z + _slip(slip if rng.random() < 0.88 else 4.5, rng)  # the tool often missed the point
-            mask, to_centre = _hershey(letter, cv2.FONT_HERSHEY_COMPLEX, style.stamp, 1)
-            canvas.fill([at + radius * 1.2 * 1j**k for k in range(4)], (255, 0, 0))
-            canvas.ink(mask, at + to_centre, (0, 0, 255))
-            labels.append(Label(at + to_centre, letter, STAMPED, z))
-    return labels
-
-
-def _degrade(pixels: Array, style: Style, rng: random.Random) -> Array:
-    """What scanning, saving and the reader's own scaling do to a page."""
+def _scanned(pixels: Array, scan: float, rng: random.Random) -> Array:
+    """What a small scan in grey does to a page."""
+    if scan == 1:
+        return pixels
     height, width = pixels.shape[:2]
-    if style.scan < 1:
-        pixels = pixels[..., 1]
-        pixels = cv2.resize(
-            pixels, (round(width * style.scan), round(height * style.scan)), interpolation=cv2.INTER_AREA
-        )
-        if rng.random() < 0.3:  # from a little more contrast to pure black and white
-            contrast, middle = rng.choice([1.3, 1.8, 2.5, 30]), rng.uniform(150, 195)
-            pixels = np.clip((pixels - np.float32(middle)) * contrast + 160, 0, 255).astype(np.uint8)
-        elif rng.random() < 0.2:
-            pixels = cv2.GaussianBlur(pixels, (3, 3), rng.uniform(0.4, 0.8))
-    if rng.random() < 0.2:
-        saved = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)])[1]
-        pixels = np.asarray(cv2.imdecode(saved, cv2.IMREAD_UNCHANGED))
-    size = (round(width * style.zoom), round(height * style.zoom))
-    return np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BICUBIC).convert("RGB"))
+    pixels = cv2.resize(pixels[..., 1], (round(width * scan), round(height * scan)), interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.3:  # from a little more contrast to pure black and white
+        contrast, middle = rng.choice([1.3, 1.8, 2.5, 30]), rng.uniform(150, 195)
+        pixels = np.clip((pixels - np.float32(middle)) * contrast + 160, 0, 255).astype(np.uint8)
+    elif rng.random() < 0.2:
+        pixels = cv2.GaussianBlur(pixels, (3, 3), rng.uniform(0.4, 0.8))
+    return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)

@@ -1,90 +1,106 @@
-"""An endless, seeded stream of training samples: crops of rendered figures, with the maps to predict."""
+"""An endless, seeded stream of training samples: crops of pictures with the maps to predict, and strips of text."""
 
 from __future__ import annotations
 
+import cmath
+import math
 import random
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
 import torch
+from PIL import Image
 
-from ...geometry.figure import Figure, arc_path
 from ...geometry.space import Array
 from ...interpreter.diagram import maps
-from .canvas import Canvas
+from ...interpreter.diagram.picture import page_side, square_side
+from ...interpreter.diagram.spelling import ALPHABET, strip
+from .canvas import slip
+from .corpus import Corpus
+from .heatmaps import heatmaps
 from .recipe import Recipe
-from .render import Drawing, render
+from .truth import Drawing
 
-IGNORE = -100
-_CROPS_PER_DRAWING = 2
+LONGEST_TEXT = 18
 Batch = dict[str, torch.Tensor]
 
 
 class Batches(torch.utils.data.Dataset[Batch]):
     """Batch `i` depends on the seed and on `i` alone, so a resumed run sees what an unbroken one would."""
 
-    def __init__(self, figures: Sequence[Figure], recipe: Recipe) -> None:
-        self.figures, self.recipe = figures, recipe
+    def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
+        self.corpus, self.recipe = corpus, recipe
 
     def __getitem__(self, step: int) -> Batch:
         cv2.setNumThreads(0)
-        rng = random.Random(f"{self.recipe.seed}/{step}")
-        samples: list[dict[str, Array]] = []
-        while len(samples) < self.recipe.batch_size:
-            figure = max(rng.choices(self.figures, k=rng.randint(1, 2)), key=lambda figure: len(figure.lines))
-            drawing = render(figure, self.recipe.fonts, rng)
-            large = min(drawing.pixels.shape[:2]) > 1.6 * self.recipe.crop
-            samples += [sample(drawing, self.recipe.crop, rng) for _ in range(_CROPS_PER_DRAWING if large else 1)]
-        return {k: torch.from_numpy(np.stack([s[k] for s in samples[: self.recipe.batch_size]])) for k in samples[0]}
+        rng, size = random.Random(f"{self.recipe.seed}/{step}"), self.recipe.batch_size
+        pages, texts = [], []
+        for _ in range(size):
+            drawing = self.corpus.draw(self.recipe, rng)
+            image = _worn(drawing.pixels, rng)
+            pages.append(sample(drawing, image, self.recipe.crop, rng))
+            texts += [(image, drawing.scan, *text) for text in _texts(drawing, rng)]
+        count = 3 * size  # the same in every batch, so that a GPU plans its work once
+        strips = [_strip(*text, rng) for text in rng.sample(texts * (count // len(texts) + 1), count)]
+        return {k: torch.from_numpy(np.stack([s[k] for s in part])) for part in (pages, strips) for k in part[0]}
 
 
-def sample(drawing: Drawing, side: int, rng: random.Random) -> dict[str, Array]:
-    """A square crop near one of the points, and its targets."""
-    height, width = drawing.pixels.shape[:2]
-    points = np.array(drawing.scene.points) * drawing.zoom
-    # Most of a page is blank, so aim at the middle of a point's neighbours.
-    focus = points[np.abs(points - rng.choice(points.tolist())) < 0.8 * side].mean()
-    left, top = (
-        rng.randint(min(size - side, 0), 0) if size <= side
-        else int(np.clip(middle - side * rng.uniform(0.25, 0.75), -4, size - side + 4))
-        for middle, size in ((focus.real, width), (focus.imag, height))
-    )  # fmt: skip
-    padded = cv2.copyMakeBorder(drawing.pixels, side, side, side, side, cv2.BORDER_CONSTANT, value=(255, 255, 255))
-    pixels = padded[top + side : top + 2 * side, left + side : left + 2 * side]
-    corner = complex(left, top)
-    return {"pixels": pixels, "fine": _fine(drawing, corner, side), **_coarse(drawing, corner, side)}
+def _worn(pixels: Array, rng: random.Random) -> Image.Image:
+    """What printing in other inks, shrinking and compressing do to a picture."""
+    if (ink := rng.random()) < 0.08:
+        pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    elif ink < 0.13:
+        pixels = np.ascontiguousarray(pixels[..., rng.sample(range(3), 3)])
+    height, width = pixels.shape[:2]
+    if min(height, width) > 220 and rng.random() < 0.15:
+        small = cv2.resize(pixels, None, fx=(k := rng.uniform(0.4, 0.8)), fy=k, interpolation=cv2.INTER_AREA)
+        pixels = cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC)
+    if rng.random() < 0.18:
+        saved = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)])[1]
+        pixels = np.asarray(cv2.imdecode(saved, cv2.IMREAD_UNCHANGED))
+    return Image.fromarray(pixels)
 
 
-def _bump(centre: complex, side: int, stride: int, spread: float) -> Array:
-    cells = (np.arange(side // stride, dtype=np.float32) + 0.5) * stride
-    return np.outer(*(np.exp(-(((cells - c) / spread) ** 2) / 2) for c in (centre.imag, centre.real)))
+def sample(drawing: Drawing, image: Image.Image, side: int, rng: random.Random) -> dict[str, Array]:
+    """A square of the picture, scaled about as the reader would scale it and a little askew, and its maps."""
+    inked = 0.85 * square_side(*image.size)  # the reader cuts the margins off first
+    zoom, stretch = page_side(inked) / inked * math.exp(rng.uniform(-0.33, 0.3)), math.exp(rng.gauss(0, 0.04))
+    size = (max(8, round(image.width * zoom * stretch)), max(8, round(image.height * zoom / stretch)))
+    turn = cmath.rect(1, rng.gauss(0, 0.06) if rng.random() < 0.25 else 0)
+    left, top = (rng.randint(min(side - length, 0), max(side - length, 0)) for length in size)
+    shift = (complex(left, top) - side * (0.5 + 0.5j)) * turn + side * (0.5 + 0.5j)
+    origin = shift + (turn - 1) * (0.5 + 0.5j)  # OpenCV puts a pixel's centre at whole numbers
+    matrix = np.array([[turn.real, -turn.imag, origin.real], [turn.imag, turn.real, origin.imag]])
+    scaled = np.asarray(image.resize(size, Image.Resampling.BICUBIC))
+    pixels = cv2.warpAffine(scaled, matrix, (side, side), borderValue=(255, 255, 255))
+    across, down = size[0] / image.width * drawing.scan, size[1] / image.height * drawing.scan
+
+    def place(z: Array) -> Array:
+        return np.asarray((z.real * across + 1j * z.imag * down) * turn + shift)
+
+    return {"pixels": pixels, **heatmaps(drawing.truth, place, zoom * drawing.scan, side)}
 
 
-def _fine(drawing: Drawing, corner: complex, side: int) -> Array:
-    scene, cells = drawing.scene, side // maps.FINE_STRIDE
-    strokes = {maps.LINE: scene.segments, maps.CIRCLE: [arc_path(*sweep) for sweep in scene.sweeps]}
-    target = np.zeros((maps.FINE_CHANNELS, cells, cells), np.float32)
-    for channel, paths in strokes.items():
-        canvas = Canvas(complex(side, side), (0, 0, 0))
-        for path in paths:  # type: ignore[attr-defined]
-            canvas.stroke(np.asarray(path) * drawing.zoom - corner, (255, 255, 255), 3)
-        target[channel] = cv2.resize(canvas.pixels, (cells, cells), interpolation=cv2.INTER_AREA)[..., 0] / 255
-    for z in scene.points:
-        bump = _bump(z * drawing.zoom - corner, side, maps.FINE_STRIDE, 2.0)
-        np.maximum(target[maps.POINT], bump, out=target[maps.POINT])
-    return target
+def _texts(drawing: Drawing, rng: random.Random) -> list[tuple[complex, complex, str]]:
+    """Every text that is known, and some of what the page network could take for one."""
+    truth = drawing.truth
+    found = [(n.sign.centre, n.sign.size, n.sign.text) for n in truth.notes if 0 < len(n.sign.text) <= LONGEST_TEXT]
+    found += [(centre, size, "?") for centre, size in truth.prose[:1]]
+    if (printed := [label for label in truth.labels if label.size and len(label.suffix) < 2]) and rng.random() < 0.25:
+        label = rng.choice(printed)
+        found.append((label.centre, label.size, label.letter + label.suffix))
+    if "signs" not in truth.unknown and truth.scene.points and (not found or rng.random() < 0.12):
+        spot = rng.choice([*truth.scene.points, *(n.sign.centre for n in truth.notes if n.sign.kind != maps.TEXT)])
+        found.append((spot, complex(rng.uniform(8, 22), rng.uniform(10, 22)), ""))
+    return found or [(-99 - 99j, 9 + 9j, "")]
 
 
-def _coarse(drawing: Drawing, corner: complex, side: int) -> dict[str, Array]:
-    cells = side // maps.COARSE_STRIDE
-    here, offset = np.zeros((cells, cells), np.float32), np.zeros((cells, cells, 2), np.float32)
-    letter, suffix = np.full((2, cells, cells), IGNORE)
-    for label in drawing.labels:
-        bump = _bump(label.centre * drawing.zoom - corner, side, maps.COARSE_STRIDE, 3.2)
-        ys, xs = np.nonzero((bump > 0.3) & (bump > here))
-        np.maximum(here, bump, out=here)
-        letter[ys, xs], suffix[ys, xs] = maps.LETTERS.index(label.letter), maps.SUFFIXES.index(label.suffix)
-        way = label.point * drawing.zoom - corner - (xs + 0.5 + 1j * (ys + 0.5)) * maps.COARSE_STRIDE
-        offset[ys, xs] = np.stack([way.real, way.imag], 1) / maps.OFFSET_UNIT
-    return {"here": here, "offset": offset, "letter": letter, "suffix": suffix}
+def _strip(
+    image: Image.Image, scan: float, centre: complex, size: complex, text: str, rng: random.Random
+) -> dict[str, Array]:
+    """The box is as inexact as the page network's would be."""
+    centre += slip(0.06 * size.imag, rng) + rng.gauss(0, 0.015) * size.real
+    size = complex(size.real * math.exp(rng.gauss(0.02, 0.04)), size.imag * math.exp(rng.gauss(0.02, 0.09)))
+    characters = np.zeros(LONGEST_TEXT, np.int64)
+    characters[: len(text)] = [ALPHABET.index(character) for character in text]
+    return {"strips": strip(image, centre * scan, size * scan), "characters": characters}

@@ -8,7 +8,7 @@ import random
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from ...geometry.figure import Figure
+from ...geometry.figure import Circle, Figure
 
 Segment = tuple[complex, complex]
 Sweep = tuple[complex, float, float, float]
@@ -24,6 +24,7 @@ class Scene:
     sweeps: list[Sweep]
     tips: list[Segment] = field(default_factory=list)  # line ends that run past a point, with their direction
     unnamed: list[complex] = field(default_factory=list)
+    slack: float = 0.5  # how far a point may lie off a stroke that it is on
 
     @property
     def points(self) -> list[complex]:
@@ -37,8 +38,45 @@ class Scene:
                 found += [(end - point) / abs(end - point) for end in (a, b) if abs(end - point) > 3]
         return found
 
+    def shifted(self, shift: complex, size: complex) -> Scene:
+        return Scene(
+            size,
+            {name: z + shift for name, z in self.named.items()},
+            [(a + shift, b + shift) for a, b in self.segments],
+            [(sweep[0] + shift, *sweep[1:]) for sweep in self.sweeps],
+            [(tip + shift, way) for tip, way in self.tips],
+            [z + shift for z in self.unnamed],
+            self.slack,
+        )
+
+    def figure(self) -> Figure:
+        """The scene as the reader would trace it, with y pointing up. Points are named by their place in `points`."""
+        at, slack = {f"P{i}": z for i, z in enumerate(self.points)}, self.slack
+        lines = []
+        for a, b in self.segments:
+            length = abs(b - a) + 1e-9
+            placed = {name: (z - a) * (b - a).conjugate() / length for name, z in at.items()}
+            on = [name for name, w in placed.items() if abs(w.imag) < slack and -slack < w.real < length + slack]
+            lines.append(tuple(sorted(on, key=lambda name: placed[name].real)))
+        circles: dict[str, Circle] = {}
+        for centre, radius in dict.fromkeys(sweep[:2] for sweep in self.sweeps):
+            ring = [name for name, z in at.items() if abs(abs(z - centre) - radius) < 1.5 * slack]
+            ring.sort(key=lambda name: -cmath.phase(at[name] - centre))
+            own = [sweep for sweep in self.sweeps if sweep[:2] == (centre, radius)]
+            after = {name: centre + (at[name] - centre) * cmath.rect(1, -0.1) for name in ring}
+            gaps = frozenset(name for name in ring if not any(_covers(sweep, after[name]) for sweep in own))
+            circles[f"O{len(circles)}"] = Circle(centre.conjugate(), radius, tuple(ring), gaps)
+        return Figure({name: z.conjugate() for name, z in at.items()}, tuple(x for x in lines if len(x) > 1), circles)
+
+    def add_crossings(self, gap: float) -> None:
+        for z in _crossings(self):
+            self.add_point(z, gap)
+
+    def is_clear(self, z: complex, gap: float) -> bool:
+        return all(abs(z - other) > gap for other in self.points)
+
     def add_point(self, z: complex, gap: float) -> None:
-        if all(abs(z - other) > gap for other in self.points):
+        if self.is_clear(z, gap):
             self.unnamed.append(z)
 
 
@@ -52,7 +90,7 @@ def arrange(figure: Figure, side: float, margin: float, rng: random.Random) -> S
     low, high = (figure := figure.moved(turn)).bounds()
     box = high - low
     scale = side / max(math.sqrt(box.real * box.imag), 0.55 * max(box.real, box.imag))
-    reach = side * rng.uniform(0.08, 0.25) * (rng.random() < 0.25)
+    reach = side * rng.choice([rng.uniform(0.08, 0.25), rng.uniform(0.03, 0.4)]) * (rng.random() < 0.3)
     border = (margin + reach) * (1 + 1j)
     figure = figure.moved(scale, border - low * scale)
     segments = [(figure.points[line[0]], figure.points[line[-1]]) for line in figure.lines]
@@ -69,9 +107,27 @@ def arrange(figure: Figure, side: float, margin: float, rng: random.Random) -> S
                 ends[i] += outward * reach * rng.uniform(0.5, 1)
                 scene.tips.append((ends[i], outward))
         scene.segments.append((ends[0], ends[1]))
-    for z in [tip for tip, _ in scene.tips] + _crossings(scene):
-        scene.add_point(z, side * 0.025)
-    return scene
+    for tip, _ in scene.tips:
+        scene.add_point(tip, side * 0.025)
+    scene.add_crossings(side * 0.025)
+    return _snug(scene, margin) if reach else scene
+
+
+def _snug(scene: Scene, margin: float) -> Scene:
+    """The scene without the room that was left for lines which did not run on."""
+    outline = scene.points + [centre + radius * 1j**k for centre, radius, *_ in scene.sweeps for k in range(4)]
+    xs, ys = [z.real for z in outline], [z.imag for z in outline]
+    low = complex(max(min(xs) - margin, 0), max(min(ys) - margin, 0))
+    size = complex(min(max(xs) + margin, scene.size.real), min(max(ys) + margin, scene.size.imag)) - low
+    return scene.shifted(-low, size)
+
+
+def side_by_side(left: Scene, right: Scene, shift: complex) -> Scene:
+    size = complex(shift.real + right.size.real, max(left.size.imag, shift.imag + right.size.imag))
+    right = right.shifted(shift, size)
+    named = left.named | {f"second {name}": z for name, z in right.named.items()}
+    strokes = left.segments + right.segments, left.sweeps + right.sweeps
+    return Scene(size, named, *strokes, left.tips + right.tips, left.unnamed + right.unnamed)
 
 
 def _crossings(scene: Scene) -> list[complex]:

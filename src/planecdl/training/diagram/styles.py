@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from .canvas import Colour
 from .recipe import Fonts
+from .typeset import Face
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 _BLUES = [(0, 110, 185), (0, 90, 150), (15, 120, 190), (0, 100, 170)]
@@ -22,35 +23,44 @@ class Style:
     side: float  # of a square with the figure's area
     letter: int  # the size of the font
     width: float
-    letter_font: str
-    value_font: str
+    letter_face: Face
+    value_face: Face
+    script: Face  # for the names of lines
     line: Colour
     mark: Colour
     text: Colour
     paper: Colour
     scan: float  # the page is shrunk by this factor, as its file was
-    zoom: float  # and ends up scaled by this one, as the reader would scale it
     values: int  # how many values and marks there may be
     dots: float  # the share of points with a dot
     fills: float
+    textbook: bool = False  # angles have no arcs but to show that they are equal, and lines end in arrows
     stamp: float = 0  # the scale of stamped letters, if any
 
 
 def choose_style(fonts: Fonts, rng: random.Random) -> Style:
-    (kind,) = rng.choices([_stamped, _photocopy, _screen], [46, 42, 12])
+    (kind,) = rng.choices([_textbook, _photocopy, _screen], [38, 38, 24])
     return kind(fonts, rng)
 
 
-def _stamped(fonts: Fonts, rng: random.Random) -> Style:
-    """A colour textbook, with letters and red dots stamped over it as in FormalGeo7k's Geometry3K pictures."""
-    side, font = rng.uniform(170, 440), rng.choice(fonts.sans_italic)
-    zoom = min(max(0.6 * side, 170), 240) * rng.uniform(0.85, 1.45) / (side + 30)
+def stamp_scale(rng: random.Random) -> float:
+    return rng.choice([0.5, 0.6, 0.6, 0.7, 0.8, 0.8, 0.8, 0.9, 1.0])
+
+
+def _face(upright: list[str], italic: list[str], rng: random.Random, narrowest: float = 0.85) -> Face:
+    return Face(rng.choice(upright), rng.choice(italic), rng.uniform(narrowest, 1.08), rng.choice([0, 0.1, 0.2, 0.28]))
+
+
+def _textbook(fonts: Fonts, rng: random.Random) -> Style:
+    """A colour textbook. Some have letters and red dots stamped over them, as FormalGeo7k's copies do."""
+    side = rng.uniform(170, 480)
     return Style(
         side=side,
         letter=int(rng.uniform(22, 38)),
         width=rng.choice([2, 2.5, 3, 3, 4]),
-        letter_font=font if rng.random() < 0.9 else rng.choice(fonts.other),
-        value_font=rng.choice(fonts.sans),
+        letter_face=_face(fonts.sans, fonts.sans_italic if rng.random() < 0.9 else fonts.other, rng),
+        value_face=_face(fonts.sans, fonts.sans_italic, rng, 0.8),
+        script=_face(fonts.sans, fonts.script, rng),
         line=rng.choice(_BLUES)
         if rng.random() < 0.78
         else rng.choice([*_BRIGHT, *_BRIGHT[1:3], (120, 70, 130), BLACK]),
@@ -58,11 +68,11 @@ def _stamped(fonts: Fonts, rng: random.Random) -> Style:
         text=(rng.randint(0, 45),) * 3,
         paper=rng.choice([WHITE] * 6 + [(254, 254, 250), (251, 248, 230)]),
         scan=1,
-        zoom=zoom,
         values=8,
         dots=rng.choice([0, 0, 0.2, 1]),
         fills=0.27,
-        stamp=rng.choice([0.5, 0.6, 0.6, 0.7, 0.8, 0.8, 0.8, 0.9, 1.0]) if rng.random() < 0.9 else 0,
+        textbook=True,
+        stamp=stamp_scale(rng) if rng.random() < 0.55 else 0,
     )
 
 
@@ -73,17 +83,17 @@ def _photocopy(fonts: Fonts, rng: random.Random) -> Style:
         side=side,
         letter=int(side * rng.uniform(0.085, 0.19)),
         width=rng.choice([1.5, 2.5, 3, 3, 4, 4, 5]),
-        letter_font=rng.choice(fonts.serif_italic if rng.random() < 0.72 else fonts.other),
-        value_font=rng.choice(fonts.serif_italic + fonts.other),
+        letter_face=_face(fonts.serif, fonts.serif_italic if rng.random() < 0.72 else fonts.other, rng),
+        value_face=(face := _face(rng.choice([fonts.serif, fonts.other]), fonts.serif_italic + fonts.other[:4], rng)),
+        script=face,
         line=(grey,) * 3,
         mark=(grey,) * 3,
         text=(rng.randint(0, grey + 20),) * 3,
         paper=WHITE if rng.random() < 0.9 else (rng.randint(215, 250),) * 3,
-        scan=rng.uniform(75, 175) / side,
-        zoom=rng.uniform(120, 225) / side,
-        values=rng.choice([0, 0, 2, 3, 5]),
+        scan=rng.uniform(75, rng.choice([150, 175, 225])) / side,
+        values=rng.choice([0, 2, 3, 4, 5]),
         dots=rng.choice([0, 0, 0, 0, 0.15, 1]),
-        fills=0.08,
+        fills=0.14,
     )
 
 
@@ -91,19 +101,20 @@ def _screen(fonts: Fonts, rng: random.Random) -> Style:
     """Made by a drawing program, in any font and colour."""
     side = rng.uniform(280, 440)
     line = rng.choice([BLACK, BLACK, (30, 40, 55), (90, 90, 90), *_BLUES[:2], rng.choice(_BRIGHT)])
+    every = fonts.other + fonts.sans + fonts.serif
     return Style(
         side=side,
-        letter=int(side * rng.uniform(0.05, 0.13)),
+        letter=int(side * rng.uniform(0.045, 0.13)),
         width=rng.choice([1.5, 2, 3, 4]),
-        letter_font=rng.choice(fonts.other + fonts.sans + fonts.serif_italic + fonts.sans_italic),
-        value_font=rng.choice(fonts.other + fonts.sans),
+        letter_face=_face(every, every + fonts.serif_italic + fonts.sans_italic, rng),
+        value_face=(face := _face(every, every + fonts.serif_italic + fonts.sans_italic, rng)),
+        script=rng.choice([face, _face(every, fonts.script, rng)]),
         line=line,
         mark=rng.choice([line, *_BRIGHT]),
         text=rng.choice([BLACK, BLACK, line, rng.choice(_BRIGHT)]),
         paper=WHITE,
         scan=1,
-        zoom=rng.uniform(170, 300) / side,
-        values=4,
+        values=6,
         dots=rng.choice([0, 1]),
         fills=0.2,
     )

@@ -1,0 +1,194 @@
+"""The numbers by which the tie network judges what a sign is about: what it says, and how it lies to each target."""
+
+from __future__ import annotations
+
+import cmath
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from ...cdl import Points
+from ...geometry.figure import Figure
+from ...geometry.space import Array
+from . import maps
+from .picture import square_side
+from .signs import Sign, reach
+from .targets import Target, arms, opening, targets_of
+
+_NEAREST = {maps.SEGMENT: 7, maps.ANGLE: 7, maps.ARC: 4, maps.WHOLE_LINE: 3}
+OPTIONS = 1 + sum(_NEAREST.values())
+_MARKED = {
+    maps.RIGHT_ANGLE: (maps.ANGLE,),
+    maps.TICK: (maps.SEGMENT, maps.ARC),
+    maps.ANGLE_ARC: (maps.ANGLE,),
+    maps.PARALLEL: (maps.WHOLE_LINE,),
+}
+LINE_NAME = re.compile(r"[a-w][1-4]?")
+_WORDING = [
+    re.compile(pattern)
+    for pattern in (".*°", ".* [a-z].*", r"\d", r"1\d", "1", r"\d+", "[xyz]", "[a-d]", "[e-w]", "[a-w][1-4]", "[αβγθ]")
+] + [re.compile(pattern) for pattern in (".*[-+].*", ".*[√/.].*", r"\(?\d+[.)]")]
+_OF_SIGN, _OF_PAIR = maps.KINDS + 3 + len(_WORDING) + 6, 19
+CLUES = _OF_SIGN + maps.ROLES + 3 * _OF_PAIR
+
+
+def _roles(sign: Sign) -> Sequence[int]:
+    if sign.kind != maps.TEXT:
+        return _MARKED[sign.kind]
+    if "°" in sign.text:
+        return maps.ANGLE, maps.ARC
+    return (maps.SEGMENT, maps.ANGLE, maps.ARC, *[maps.WHOLE_LINE] * bool(LINE_NAME.fullmatch(sign.text)))
+
+
+class Clues:
+    """The signs must be in the figure's pixels. Distances are in twelfths of the figure's size."""
+
+    def __init__(self, figure: Figure, signs: Sequence[Sign]) -> None:
+        self.figure, self.at = figure, figure.points
+        low, high = figure.bounds()
+        self.unit = square_side((high - low).real, (high - low).imag) / 12 or 1
+        self.targets: dict[int, list[Target]] = defaultdict(list)
+        for target in targets_of(figure):
+            self.targets[target.role].append(target)
+        self.rays: dict[str, list[complex]] = defaultdict(list)
+        for line in figure.lines:
+            for a, b in pairwise(line):
+                self.rays[a].append(self.at[line[-1]] - self.at[a])
+                self.rays[b].append(self.at[line[0]] - self.at[b])
+        self.on_rim = {p for circle in figure.circles.values() for p in circle.points}
+        self.lengths = [s for s in signs if s.kind == maps.TEXT and "°" not in s.text and s.placing == maps.BESIDE]
+        self.texts = [sign.text for sign in signs if sign.kind == maps.TEXT]
+
+    def of(self, sign: Sign) -> tuple[list[Target], Array]:
+        """The nearest targets, after `NOTHING`, and a row of clues for each. Spare rows are all 0."""
+        spot = sign.tip.conjugate()
+        box = sign.size if sign.kind == maps.TEXT and sign.placing != maps.LEADER else 0j
+        targets = [Target(maps.NOTHING)]
+        for role in _roles(sign):
+            targets += sorted(self.targets[role], key=lambda t: self._farness(spot, t))[: _NEAREST[role]]
+        rows = np.zeros((OPTIONS, CLUES), np.float32)
+        rows[: len(targets), :_OF_SIGN] = self._of_sign(sign)
+        for row, target in zip(rows, targets, strict=False):
+            row[_OF_SIGN + target.role] = 1
+            if target.role != maps.NOTHING:
+                slot = target.role % maps.WHOLE_LINE  # a whole line is measured as a segment is
+                clues = (self._of_segment, self._of_angle, self._of_arc)[slot](spot, box, target)
+                row[_OF_SIGN + maps.ROLES + slot * _OF_PAIR :][: len(clues)] = clues
+        return targets, rows
+
+    def _squashed(self, *lengths: float) -> list[float]:
+        return [math.asinh(2 * length / self.unit) / 2 for length in lengths]
+
+    def _farness(self, spot: complex, target: Target) -> float:
+        a, b = self.at[target.points[0]], self.at[target.points[-1]]
+        if target.role == maps.ANGLE:
+            way, extent = self._wedge(spot, target)
+            return abs(way) * (1 + max(abs(cmath.phase(way)) - extent / 2, 0) + 0.2 * target.between)
+        if target.role == maps.ARC:
+            way, extent = self._wedge(spot, target)
+            radius = self.figure.circles[target.circle].radius
+            return abs(way - radius) + 0.1 * radius * target.between
+        placed = (spot - a) / (b - a or 1)
+        aside = abs(placed - min(max(placed.real, 0), 1)) * abs(b - a)
+        return aside + 0.4 * abs(spot - (a + b) / 2) * (target.role == maps.SEGMENT)
+
+    def _wedge(self, spot: complex, target: Target) -> tuple[complex, float]:
+        """Where a spot lies from the vertex or centre, with the bisector as the real axis; and the opening."""
+        (apex, first, _), extent = arms(target, self.figure), opening(target, self.figure) + 1e-9
+        return (spot - apex) * cmath.rect(1, -cmath.phase(first) - extent / 2), extent
+
+    def _of_sign(self, sign: Sign) -> list[float]:
+        number = int(sign.text) if sign.text.isdecimal() and len(sign.text) < 3 else 0
+        counted = number > 0 and all(str(n) in self.texts for n in range(1, number + 1))
+        neighbours = sum(str(number + step) in self.texts for step in (-1, 1)) * (number > 0)
+        in_degrees = sum("°" in text for text in self.texts)
+        size = sign.size * (sign.kind == maps.TEXT)
+        return [
+            *(sign.kind == kind for kind in range(maps.KINDS)),
+            *(sign.placing == placing for placing in range(3)),
+            *(bool(pattern.fullmatch(sign.text)) for pattern in _WORDING),
+            *(counted, neighbours / 2, min(in_degrees, 2) / 2, min(self.texts.count(sign.text), 2) - 1),
+            *self._squashed(size.real, size.imag),
+        ]
+
+    def _of_segment(self, spot: complex, box: complex, target: Target) -> list[float]:
+        first, last = target.points[0], target.points[-1]
+        if abs(spot - self.at[first]) > abs(spot - self.at[last]):
+            first, last = last, first
+        a, b = self.at[first], self.at[last]
+        way, length = cmath.rect(1, cmath.phase(b - a)), abs(b - a) + 1e-9
+        along, aside = ((spot - a) / way).real, ((spot - a) / way).imag
+        line = next(line for line in self.figure.lines if first in line and last in line)
+        within = line[min(line.index(first), line.index(last)) + 1 : max(line.index(first), line.index(last))]
+        sides = [[(ray / way / abs(ray or 1)).imag * math.copysign(1, aside) for ray in self.rays[p]] for p in within]
+        nearest = min((abs(((self.at[p] - spot) / way).real) for p in within), default=length)
+        return [
+            min(abs(2 * along / length - 1), 3),
+            *self._squashed(along, length / 2 - along, abs(aside), abs(aside) - reach(box, 1j * way), length),
+            *self._squashed(reach(box, way), nearest),
+            *(self._is_loose(first), self._is_loose(last), bool(within)),
+            min(sum(max(side) > 0.1 for side in sides), 2),  # branches on the sign's side, and points with none
+            any(len(self.rays[p]) < 3 and p not in self.on_rim for p in within),
+            self._crossings(spot, a + way * min(max(along, 0), length)),
+            self._crossings(spot, (a + b) / 2),
+            *self._neighbours(spot, a, b, line),
+        ]
+
+    def _neighbours(self, spot: complex, a: complex, b: complex, line: Points) -> list[bool]:
+        """Whether other lengths stand by the segment, and by the rest of its line: on the sign's side, and across."""
+        way, length, found = cmath.rect(1, cmath.phase(b - a)), abs(b - a), [False] * 4
+        low, high = sorted(((self.at[p] - a) / way).real for p in (line[0], line[-1]))
+        for other in self.lengths:
+            placed = (other.centre.conjugate() - a) / way
+            near = abs(placed.imag) - reach(other.size, 1j * way) < 0.8 * self.unit
+            if near and low < placed.real < high and other.gap(spot.conjugate()):
+                found[2 * (not 0 < placed.real < length) + (placed.imag * ((spot - a) / way).imag < 0)] = True
+        return found
+
+    def _of_angle(self, spot: complex, box: complex, target: Target) -> list[float]:
+        a, vertex, c = (self.at[p] for p in target.points)
+        way, extent = self._wedge(spot, target)
+        off, lengths = abs(cmath.phase(way)), sorted([abs(a - vertex), abs(c - vertex)])
+        gaps = [
+            side * ((spot - vertex) / arm).imag - reach(box, 1j * arm)
+            for side, arm in ((-1, cmath.rect(1, cmath.phase(a - vertex))), (1, cmath.rect(1, cmath.phase(c - vertex))))
+        ]
+        towards = cmath.rect(1, cmath.phase(vertex - spot))
+        return [
+            *self._squashed(abs(way), abs(way) - reach(box, towards), abs(way.imag), *sorted(gaps), *lengths),
+            *(off, extent, min(2 * off / extent, 3), min(abs(extent - math.pi / 2) * 5, 2), min(target.between, 2)),
+            min(abs(way) / (lengths[0] + 1e-9), 3),
+            self._crossings(spot, vertex),
+            len(self.rays[target.points[1]]) / 4,
+        ]
+
+    def _of_arc(self, spot: complex, box: complex, target: Target) -> list[float]:
+        circle, (way, extent) = self.figure.circles[target.circle], self._wedge(spot, target)
+        off, out = abs(cmath.phase(way)), abs(way) - circle.radius
+        radial = cmath.rect(1, cmath.phase(spot - circle.centre))
+        ring = circle.points * 2
+        within = ring[ring.index(target.points[0]) + 1 :][: target.between]
+        return [
+            *self._squashed(out, abs(out) - reach(box, radial), off * circle.radius, circle.radius),
+            *(off, extent / 2, min(2 * off / extent, 3), min(target.between, 2)),
+            sum(not self.rays[p] for p in within),
+            sum(not self.rays[p] for p in target.points),
+            self._crossings(spot, circle.centre + radial * circle.radius),
+        ]
+
+    def _is_loose(self, point: str) -> bool:
+        return len(self.rays[point]) == 1 and point not in self.on_rim
+
+    def _crossings(self, spot: complex, goal: complex) -> float:
+        """How many strokes lie between a spot and a place on the figure, up to 2."""
+        count, span = 0, (goal - spot) * 0.85 or 1
+        for line in self.figure.lines:
+            p, q = (self.at[line[0]] - spot) / span, (self.at[line[-1]] - spot) / span
+            count += p.imag * q.imag < 0 and 0 < p.real + (q - p).real * p.imag / (p - q).imag < 1
+        for circle in self.figure.circles.values():
+            count += (abs(spot - circle.centre) < circle.radius) != (abs(spot + span - circle.centre) < circle.radius)
+        return min(count, 2)

@@ -1,0 +1,41 @@
+"""A sign is anything in a diagram that says something about its figure: a value, a name or a mark."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...geometry.space import Array
+from . import maps
+
+
+@dataclass(frozen=True)
+class Sign:
+    """Positions are in pixels, with y pointing down. `tip` is where its leader points, or else its centre."""
+
+    kind: int
+    centre: complex
+    size: complex
+    tip: complex
+    placing: int = maps.BESIDE
+    strokes: int = 1
+    text: str = ""
+    score: float = 1.0
+    roles: tuple[float, ...] = (0.0,) * maps.ROLES  # log-probabilities, from its looks alone
+    led: float = 0.0  # how likely it is to have a leader
+    span: float = 0.0  # the length of its dimension line, where that was followed
+
+    def moved(self, scale: float, shift: complex = 0) -> Sign:
+        return replace(self, centre=self.centre * scale + shift, size=self.size * scale, tip=self.tip * scale + shift)
+
+    def gap(self, spots: Array | complex) -> Array:
+        """How far some spots are from its box; 0 within it."""
+        way = np.asarray(spots) - self.centre
+        across, down = np.abs(way.real) - self.size.real / 2, np.abs(way.imag) - self.size.imag / 2
+        return np.asarray(np.hypot(np.maximum(across, 0), np.maximum(down, 0)))
+
+
+def reach(size: complex, way: complex) -> float:
+    """How far a box reaches from its centre, along a direction."""
+    return (size.real * abs(way.real) + size.imag * abs(way.imag)) / 2

@@ -1,0 +1,70 @@
+"""The things in a figure that a sign can be about."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise, permutations
+
+from ...cdl import Points
+from ...geometry.figure import Figure
+from . import maps
+
+_STRAIGHT = 0.08  # in radians
+
+
+@dataclass(frozen=True)
+class Target:
+    """A segment's ends, an angle or an arc's ends counter-clockwise, or all of a line's points.
+
+    `between` counts the points or rays within it.
+    """
+
+    role: int
+    points: Points = ()
+    between: int = 0
+    circle: str = ""
+
+
+def targets_of(figure: Figure) -> list[Target]:
+    found = []
+    for line in figure.lines:
+        found.append(Target(maps.WHOLE_LINE, line, len(line) - 2))
+        found += [Target(maps.SEGMENT, (line[i], line[j]), j - i - 1) for i, j in combinations(range(len(line)), 2)]
+    for name, circle in figure.circles.items():
+        ring, count = circle.points, len(circle.points)
+        for i, j in permutations(range(count), 2):
+            if circle.gaps.isdisjoint((ring * 2)[i : i + (j - i) % count]):
+                found.append(Target(maps.ARC, (ring[i], ring[j]), (j - i) % count - 1, name))
+    return found + list(_angles(figure))
+
+
+def arms(target: Target, figure: Figure) -> tuple[complex, complex, complex]:
+    """An angle's vertex or an arc's centre, and the ways from it to the two ends, counter-clockwise."""
+    first, last = figure.points[target.points[0]], figure.points[target.points[-1]]
+    if target.role == maps.ANGLE:
+        return (vertex := figure.points[target.points[1]]), last - vertex, first - vertex
+    return (centre := figure.circles[target.circle].centre), first - centre, last - centre
+
+
+def opening(target: Target, figure: Figure) -> float:
+    """Of an angle or an arc as it is drawn, in radians."""
+    _, first, last = arms(target, figure)
+    return cmath.phase(last * first.conjugate()) % math.tau
+
+
+def _angles(figure: Figure) -> Iterator[Target]:
+    at = figure.points
+    rays: dict[str, list[tuple[float, str]]] = {}
+    for line in figure.lines:
+        way = at[line[-1]] - at[line[0]]
+        for a, b in pairwise(line):
+            rays.setdefault(a, []).append((cmath.phase(way), b))
+            rays.setdefault(b, []).append((cmath.phase(-way), a))
+    for vertex, fan in rays.items():
+        fan.sort()
+        for i, j in permutations(range(len(fan)), 2):
+            if _STRAIGHT < (fan[j][0] - fan[i][0]) % math.tau < math.pi - _STRAIGHT:
+                yield Target(maps.ANGLE, (fan[j][1], vertex, fan[i][1]), (j - i) % len(fan) - 1)

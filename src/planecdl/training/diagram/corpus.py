@@ -1,0 +1,73 @@
+"""All that the reader is trained on: figures to draw, and real pictures with their labels."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...geometry.figure import Figure
+from ...geometry.space import Array
+from ...interpreter.diagram import maps
+from ...interpreter.diagram.picture import open_picture
+from .canvas import Canvas
+from .lettering import choose_names, stamp
+from .recipe import Recipe
+from .render import render
+from .styles import stamp_scale
+from .truth import Drawing, Truth
+
+GEOMETRY3K, FORMALGEO = "geometry3k", "formalgeo"
+
+
+@dataclass(frozen=True)
+class RealPicture:
+    """`image` is relative to the data set's folder."""
+
+    id: str
+    image: str
+    truth: Truth
+
+
+@dataclass(frozen=True)
+class Corpus:
+    figures: list[Figure]
+    real: dict[str, list[RealPicture]] = field(default_factory=dict)
+
+    def draw(self, recipe: Recipe, rng: random.Random) -> Drawing:
+        """One training picture, real or drawn."""
+        shares = {GEOMETRY3K: recipe.geometry3k_share, FORMALGEO: recipe.formalgeo_share}
+        (source,) = rng.choices([*shares, ""], [*shares.values(), 1 - sum(shares.values())])
+        if not self.real.get(source):
+            return render(self.figures, recipe.fonts, rng)
+        # Most pictures are plain, so favour those with marks and leaders.
+        picture = max(rng.choices(self.real[source], k=rng.randint(1, 2)), key=_rarity)
+        folder = recipe.geometry3k if source == GEOMETRY3K else recipe.data
+        assert folder is not None
+        pixels = _pixels(folder / picture.image)
+        if source == GEOMETRY3K and rng.random() < 0.45:
+            return _stamped(pixels, picture.truth, rng)
+        return Drawing(pixels, picture.truth, 1)
+
+
+def _rarity(picture: RealPicture) -> int:
+    signs = [note.sign for note in picture.truth.notes]
+    return len(picture.truth.scene.segments) + 4 * sum(
+        s.kind > maps.RIGHT_ANGLE or s.placing > maps.BESIDE for s in signs
+    )
+
+
+@cache
+def _pixels(path: Path) -> Array:
+    return np.asarray(open_picture(path))
+
+
+def _stamped(pixels: Array, truth: Truth, rng: random.Random) -> Drawing:
+    """A book's picture as FormalGeo7k holds it, with letters stamped over it."""
+    canvas, truth = Canvas.over(pixels), replace(truth, scene=truth.scene.shifted(0, truth.scene.size))
+    names = choose_names(truth.scene, False, rng) | {label.point: label.letter for label in truth.labels}
+    truth.labels = truth.labels + stamp(canvas, truth, stamp_scale(rng), names, rng)
+    return Drawing(canvas.pixels, truth, 1)

@@ -1,0 +1,60 @@
+"""The losses of the page network and the text network."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ...interpreter.diagram import maps
+from . import heatmaps
+from .samples import Batch
+
+
+def page_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
+    """Each part of the loss, weighted. The maps are mostly empty, so their weights are large."""
+    fine, coarse, signs = (output.float() for output in outputs)
+    classes, measures = batch["classes"].long(), batch["measures"].float()
+    dots, shades, letters, signed = batch["known"].float().T
+    strokes = _heat(fine, batch["fine"])
+    here = _heat(torch.cat([coarse[:, :1], signs[:, maps.SIGN_HERE]], 1), batch["here"])
+    lettered, marked = (classes[:, part] != heatmaps.IGNORE for part in (heatmaps.LETTER, heatmaps.STROKES))
+    return {
+        "points": 180 * strokes[:, maps.POINT].mean(),
+        "lines": 30 * strokes[:, maps.LINE].mean(),
+        "circles": 22 * strokes[:, maps.CIRCLE].mean(),
+        "areas": (90 * strokes[:, maps.DOT] * dots + 2 * strokes[:, maps.SHADE] * shades).mean(),
+        "letters": 60 * (here[:, 0] * letters).mean(),
+        "texts": 70 * (here[:, 1] * signed).mean(),
+        "marks": 170 * (here[:, 2:].sum(1) * signed).mean(),
+        "which": _choice(coarse[:, maps.WHICH_LETTER], classes[:, heatmaps.LETTER]),
+        "suffix": _choice(coarse[:, maps.WHICH_SUFFIX], classes[:, heatmaps.SUFFIX]),
+        "offset": _error(coarse[:, maps.OFFSET], measures[:, heatmaps.OFFSET], lettered) / 2,
+        "box": _error(signs[:, maps.BOX], measures[:, heatmaps.BOX], marked),
+        "tip": _error(signs[:, maps.TIP], measures[:, heatmaps.TIP], classes[:, heatmaps.PLACING] == maps.LEADER) / 8,
+        "placing": _choice(signs[:, maps.PLACING], classes[:, heatmaps.PLACING]) / 2,
+        "strokes": _choice(signs[:, maps.STROKES], classes[:, heatmaps.STROKES]),
+        "role": _choice(signs[:, maps.ROLE], classes[:, heatmaps.ROLE]) / 2,
+    }
+
+
+def text_loss(columns: Tensor, characters: Tensor) -> Tensor:
+    count, width = columns.shape[:2]
+    widths, lengths = torch.full([count], width), (characters > 0).sum(1)
+    total = functional.ctc_loss(columns.transpose(0, 1), characters, widths, lengths, reduction="sum")
+    return total / count
+
+
+def _heat(logits: Tensor, target: Tensor) -> Tensor:
+    """For each picture and channel."""
+    return functional.binary_cross_entropy_with_logits(logits, target / 255, reduction="none").mean((2, 3))
+
+
+def _choice(logits: Tensor, classes: Tensor) -> Tensor:
+    known = classes != heatmaps.IGNORE
+    chosen = logits.log_softmax(1).gather(1, classes.clamp(min=0)[:, None])[:, 0]
+    return -(chosen * known).sum() / known.sum().clamp(min=1)
+
+
+def _error(predicted: Tensor, target: Tensor, known: Tensor) -> Tensor:
+    return ((predicted - target).abs().sum(1) * known).sum() / known.sum().clamp(min=1)

@@ -1,0 +1,58 @@
+"""A training picture with its labels, whether we drew it or it comes from a book."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ...geometry.space import Array
+from ...interpreter.diagram.signs import Sign
+from .scene import Scene
+
+
+@dataclass(frozen=True)
+class Label:
+    """The letter of a point. `size` is 0 where it is not known."""
+
+    centre: complex
+    size: complex
+    letter: str
+    suffix: str
+    point: complex
+
+
+@dataclass(frozen=True)
+class About:
+    """What a sign is about: the ends of a segment or line, an angle's arm, vertex and arm, or an arc's ends."""
+
+    role: int
+    points: tuple[complex, ...] = ()
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sign, and everything that it may be about: a book's labels often leave several. None if they are silent."""
+
+    sign: Sign
+    about: tuple[About, ...] = ()
+
+
+@dataclass
+class Truth:
+    """`unknown` names the labels that the picture lacks: any of `dots`, `shades`, `letters` and `signs`."""
+
+    scene: Scene
+    labels: list[Label] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    dots: list[complex] = field(default_factory=list)
+    shades: list[list[complex]] = field(default_factory=list)
+    prose: list[tuple[complex, complex]] = field(default_factory=list)  # centre and size of what means nothing
+    unknown: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`pixels` is the picture as its file would hold it, and the truth times `scan` matches it."""
+
+    pixels: Array
+    truth: Truth
+    scan: float

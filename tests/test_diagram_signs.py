@@ -1,0 +1,228 @@
+"""Values, marks and names in a picture."""
+
+import cmath
+import io
+import json
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from generated_problems import random_figure
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+
+import planecdl
+from planecdl.answers.values import close, evaluate
+from planecdl.cdl import canonical, parse_problem, parse_statement
+from planecdl.drawing import draw
+from planecdl.drawing.overlay import overlay
+from planecdl.geometry.figure import Circle, Figure
+from planecdl.interpreter.diagram import maps
+from planecdl.interpreter.diagram.clues import Clues
+from planecdl.interpreter.diagram.facts import centres, stated, tangents
+from planecdl.interpreter.diagram.signs import Sign
+from planecdl.interpreter.diagram.spelling import ALPHABET, strip
+from planecdl.interpreter.diagram.targets import Target, opening, targets_of
+from planecdl.interpreter.diagram.ties import Tie
+from planecdl.interpreter.diagram.values import value_of
+
+
+@pytest.mark.parametrize(
+    ("text", "cdl", "degrees", "unit"),
+    [
+        ("35°", "35", True, None),
+        ("(3x+2)°", "3*x+2", True, None),
+        ("4√3 cm", "4*Sqrt(3)", False, "cm"),
+        ("5 in.", "5", False, "in"),
+        ("3m", "3*m", False, None),
+        ("3 m", "3", False, "m"),
+        ("1/2x+7", "1/2*x+7", False, None),
+        ("2_1/2 ft", "2+1/2", False, "ft"),
+        ("2(y²-1)", "2*(y**2-1)", False, None),
+        ("6π", "6*pi", False, None),
+        ("0.5", "0.5", False, None),
+        ("12 units", "12", False, None),
+    ],
+)
+def test_a_text_becomes_cdl(text, cdl, degrees, unit):
+    value = value_of(text)
+    assert (str(value.amount), value.degrees, value.unit) == (cdl, degrees, unit)
+
+
+@pytest.mark.parametrize("text", ["", "?", "17.", "(3)", "3)", "07", "note", "l1", "2x+", "5 kg", "A", "+4", "3°°"])
+def test_other_texts_are_no_values(text):
+    assert value_of(text) is None
+
+
+@given(st.text(ALPHABET, max_size=12))
+def test_whatever_is_spelt_is_a_value_or_nothing(text):
+    if value := value_of(text):
+        assert parse_statement(f"Equal(LengthOfLine(AB),{value.amount})")
+
+
+@given(st.complex_numbers(max_magnitude=300), st.floats(1, 400), st.floats(1, 90))
+def test_a_strip_has_one_shape_wherever_its_box_lies(centre, width, height):
+    assert strip(Image.new("RGB", (90, 60)), centre, complex(width, height)).shape == (32, 128, 3)
+
+
+@given(st.randoms(use_true_random=True))
+def test_clues_do_not_depend_on_the_pictures_size_or_margins(rng):
+    if made := random_figure(rng):
+        figure, spot = made[0], complex(rng.uniform(-9, 9), rng.uniform(-9, 9))
+        sign = Sign(maps.TEXT, spot, 2 + 1j, spot, text="12")
+        (near, clues), (same, moved) = (
+            Clues(figure.moved(k, shift.conjugate()), []).of(sign.moved(k, shift)) for k, shift in [(1, 0j), (8, 64j)]
+        )
+        assert near == same
+        assert np.allclose(clues, moved, atol=1e-4)
+        assert all(0 < opening(t, figure) < math.pi for t in targets_of(figure) if t.role == maps.ANGLE)
+
+
+TRIANGLE = Figure({"A": 0j, "B": 4 + 0j, "C": 3j}, (("A", "B"), ("B", "C"), ("C", "A")), {})
+
+
+def text(words, at=0j):
+    return Sign(maps.TEXT, at, 1 + 1j, at, text=words)
+
+
+def test_mixed_units_are_brought_to_one():
+    ties = [Tie(text(words), Target(maps.SEGMENT, tuple(ends))) for words, ends in [("2 ft", "AB"), ("18 in.", "AC")]]
+    facts, unit = stated(ties, [text("A=216 in²")], TRIANGLE, set())
+    assert unit == "in"
+    assert [evaluate(str(fact.args[1])) for fact in facts] == [24, 18, 216]
+    assert facts[2].args[0].name == "AreaOfTriangle"
+
+
+def test_marks_are_equal_only_to_marks_of_as_many_strokes():
+    sides = [(1, "AB"), (2, "BC"), (1, "CA")]
+    ties = [Tie(Sign(maps.TICK, 0, 0, 0, strokes=n), Target(maps.SEGMENT, tuple(ends))) for n, ends in sides]
+    assert list(map(str, stated(ties, [], TRIANGLE, set())[0])) == ["Equal(LengthOfLine(AB),LengthOfLine(CA))"]
+
+
+def test_a_crossing_near_the_middle_is_no_centre_and_a_secant_no_tangent():
+    at = {"A": -1 + 0j, "B": 1 + 0j, "C": 1j, "D": -1j, "E": 0j, "P": 2 + 1j, "Q": 2 - 2j}
+    figure = Figure(at, (tuple("AEB"), tuple("CED"), tuple("CP"), tuple("DQ")), {"K": Circle(0, 1, tuple("BCAD"))})
+    assert not list(centres(figure, set()))
+    assert list(map(str, centres(figure, {"E"}))) == ["IsCentreOfCircle(E,K)"]
+    assert list(map(str, tangents(figure))) == ["IsTangentOfCircle(PC,K)"]
+
+
+def drawn(cdl):
+    return draw(parse_problem(cdl), "png")
+
+
+RIGHT = "Shape(AB,BC,CA) PerpendicularBetweenLine(BC,AC) Equal(AC,5) Equal(BC,12)"
+
+
+@pytest.mark.parametrize(
+    ("cdl", "question", "answer"),
+    [
+        (RIGHT, "Find AB.", 13),
+        ("Shape(AB,BC,CA) Equal(MeasureOfAngle(ABC),48) Equal(MeasureOfAngle(BCA),57)", "Find ∠CAB.", 75),
+        ("Shape(AB,BC,CA) Equal(AB,AC) Equal(MeasureOfAngle(CAB),40)", "Find ∠ABC.", 70),
+        ("Shape(AB,BC,CA) Equal(AB,AC) Equal(AB,3*x+2) Equal(AC,17) Equal(BC,20)", "Find x.", 5),
+    ],
+)
+def test_facts_that_are_only_in_the_picture(cdl, question, answer):
+    result = planecdl.solve(drawn(cdl), question)
+    assert result.value == pytest.approx(answer)
+    facts = parse_problem(cdl).facts
+    assert set(map(canonical, result.cdl.image)) == set(map(canonical, facts))
+
+
+def test_arcs_that_point_out_labelled_angles_do_not_make_them_equal():
+    picture = drawn("Shape(AB,BC,CA) Equal(MeasureOfAngle(ABC),58) Equal(MeasureOfAngle(BCA),x) Equal(x,55)")
+    assert planecdl.solve(picture, "Find x.").status == "underdetermined"
+
+
+def test_the_questions_own_numbers_overrule_the_pictures():
+    result = planecdl.solve(drawn(RIGHT), "AC=6, BC=8, ∠ACB=90°. Find AB.")
+    assert result.value == 10
+    assert sorted(result.unread) == ["12 in the picture", "5 in the picture"]
+
+
+class Page:
+    """A diagram that is drawn here by hand, and so not to scale."""
+
+    def __init__(self):
+        self.image = Image.new("RGB", (1000, 760), "white")
+        self.pen = ImageDraw.Draw(self.image)
+
+    def line(self, *path, colour="#006eb9", width=6):
+        self.pen.line([(z.real, z.imag) for z in path], colour, width, "curve")
+        return self
+
+    def write(self, texts):
+        for z, words in texts.items():
+            self.pen.text((z.real, z.imag), words, "black", anchor="mm", font_size=50)
+        return self
+
+    def arrow(self, tail, tip):
+        way = cmath.rect(24, cmath.phase(tip - tail))
+        self.pen.polygon([(z.real, z.imag) for z in (tip, tip - way * (1 + 0.35j), tip - way * (1 - 0.35j))], "black")
+        return self.line(tail, tip - way / 2, colour="black", width=3)
+
+    def solve(self, question):
+        return planecdl.solve(self.image.reduce(2), question)
+
+
+def triangle():
+    return Page().line(150 + 600j, 850 + 600j, 400 + 130j, 150 + 600j)
+
+
+def test_the_values_count_and_not_the_drawing():
+    page = triangle().write({255 + 560j: "20°", 715 + 565j: "30°", 415 + 235j: "x°"})
+    assert page.solve("Find x.").value == 130
+
+
+def test_a_leader_is_followed_to_its_angle():
+    page = triangle().write({255 + 560j: "62°", 840 + 330j: "46°", 415 + 235j: "x°"}).arrow(830 + 370j, 780 + 578j)
+    assert page.solve("Find x.").value == 72
+
+
+def test_the_answer_has_the_pictures_unit():
+    page = triangle().write({500 + 650j: "9 cm", 190 + 340j: "6 cm", 720 + 330j: "8 cm"})
+    result = page.solve("Find the perimeter of the triangle.")
+    assert (result.value, result.unit) == (23, "cm")
+
+
+def test_numbered_angles_and_named_lines():
+    page = Page().line(100 + 250j, 850 + 250j).line(100 + 520j, 850 + 520j).line(300 + 700j, 650 + 80j)
+    page.write({890 + 250j: "a", 890 + 520j: "b", 615 + 215j: "1", 375 + 485j: "2"})
+    result = page.solve("a∥b, ∠1=55°. Find ∠2.")
+    assert result.value == 125
+    assert (set(result.seen.angles), set(result.seen.lines)) == ({"1", "2"}, {"a", "b"})
+
+
+def test_the_overlay_shows_the_facts():
+    picture = Image.open(io.BytesIO(drawn(RIGHT))).convert("RGB")
+    plain = Image.open(io.BytesIO(draw(parse_problem(RIGHT), "png", plain=True))).convert("RGB")
+
+    def orange(image):
+        shown = Image.open(io.BytesIO(overlay(image, planecdl.interpret(image, "Find AB.").seen)))
+        return (np.asarray(shown) == (0xD9, 0x48, 0x0F)).all(2).sum()
+
+    assert orange(plain) == 0 < 100 < orange(picture)
+
+
+def test_drawn_values_are_read_back_and_never_wrongly():
+    rng, tally = random.Random(0), Counter()
+    for _ in range(25):
+        a, b, angle = rng.randint(6, 30), rng.randint(10, 24), rng.randint(40, 110)
+        picture = drawn(f"Shape(AB,BC,CA) Equal(AB,{a}) Equal(BC,{b}) Equal(MeasureOfAngle(ABC),{angle})")
+        result = planecdl.solve(picture, "Find AC.")
+        tally[close(result.value, abs(a - cmath.rect(b, math.radians(angle)))) if result.answered else None] += 1
+    assert tally[False] == 0
+    assert tally[True] >= 21
+
+
+def test_accuracy_on_geometry3k(formalgeo):
+    folder, tally = formalgeo.with_name("geometry3k"), Counter()
+    for row in map(json.loads, (folder / "dev.jsonl").read_text(encoding="utf-8").splitlines()):
+        result = planecdl.solve(folder / row["image"], row["question"], choices=row["choices"])
+        tally[None if result.choice is None else row["choices"][result.choice] == row["answer"]] += 1
+    assert tally[True] >= 0.6 * tally.total()
+    assert tally[False] <= 0.04 * tally.total()
