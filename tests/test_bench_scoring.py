@@ -1,6 +1,7 @@
 """Verdicts, intervals, and CDL up to renaming."""
 
 import itertools
+import json
 
 import pytest
 from hypothesis import given
@@ -101,3 +102,14 @@ def test_cdl_is_scored_by_section_and_an_unread_problem_scores_nothing():
         "renamed": {"construction": (1, 1), "image": (1, 1), "text": (1, 1)},
     }
     assert set(cdl_scores(case | {"result": {"cdl": None}})["renamed"].values()) == {(0, 0)}
+
+
+def test_without_choices_the_value_or_its_asked_rounding_is_scored(cli, tmp_path):
+    legs = "In triangle ABC, ∠B = 90°, AB = 4 and BC = 4. Find AC."
+    rows = [(f"{legs} Round to the nearest tenth.", "5.7"), (legs, "4√2"), (legs, "6")]
+    lines = [{"id": i, "question": q, "answer": a, "choices": [a, "9"]} for i, (q, a) in enumerate(rows)]
+    (tmp_path / "dev.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    done = cli("bench", "problems", "--data", "dev.jsonl", "--split", "dev", "--setting", "no-choices", "-o", "run")
+    assert done.returncode == 0, done.stderr
+    records = map(json.loads, (tmp_path / "run" / "records.jsonl").read_text().splitlines())
+    assert list(map(outcome, records)) == ["right", "right", "wrong"]

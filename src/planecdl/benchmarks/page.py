@@ -62,6 +62,9 @@ def plans(data: Path, split: str, limit: int | None) -> Iterator[Plan]:
             yield Plan(selection(name))
             if name == "unigeo" and split == "test":
                 yield Plan(replace(selection(name), wording="symbols"))
+            if name == "unigeo":
+                yield Plan(replace(selection(name), wording="chinese"))
+            yield Plan(selection(name), "no-choices")
             yield Plan(selection(name), "gold")
 
 
@@ -100,7 +103,7 @@ def build_page(
 
 def _section(summaries: Sequence[Summary]) -> str:
     main = [s for s in summaries if s["setting"] in ("gold", "pipeline") and s["groups"] and not _is_variant(s)]
-    reads = [s for s in summaries if s["setting"] != "no-diagram" and not _is_variant(s)]
+    reads = [s for s in summaries if s["setting"] not in ("no-diagram", "no-choices") and not _is_variant(s)]
     tables = [overview(summaries), *cdl_tables(reads), _runs(summaries)]
     commands = "".join(f"    {summary['command']}\n" for summary in summaries)
     details = f"\n<details><summary>More rows</summary>\n\n{markdown([breakdown(main)])}\n</details>\n" if main else ""

@@ -7,7 +7,7 @@ import itertools
 import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,7 @@ class Plan:
 
         def posed() -> Iterator[tuple[Sample, Request]]:
             for sample in load_samples(self.selection):
+                sample = replace(sample, choices=()) if self.setting == "no-choices" else sample
                 if (request := pose(sample, self.setting)) is not None:
                     yield sample, request
                 elif left_out is not None:

@@ -14,6 +14,7 @@ TITLES: dict[str, str] = {
     "pipeline": "picture and text",
     "picture-facts": "picture, text without its facts",
     "no-diagram": "text alone",
+    "no-choices": "picture and text, no choices",
     "direct": "picture and text, no CDL",
 }
 NEEDS: dict[str, str] = {

@@ -27,7 +27,8 @@ def outcome(record: Record) -> Outcome:
     if sample["choices"]:
         right = sample["choices"][result["choice"]] == sample["answer"]
     elif result["value"] is not None and (gold := _worth(sample["answer"])) is not None:
-        right = result["answer"] not in ("true", "false") and close(result["value"], gold)
+        rounded = _worth(result["answer"] or "") == gold  # as the question asked
+        right = result["answer"] not in ("true", "false") and (rounded or close(result["value"], gold))
     else:
         right = matches(result["answer"], None, sample["answer"])
     return "right" if right else "wrong"
