@@ -106,6 +106,7 @@ ROOT3 = math.sqrt(3)
         ("line a parallel b, angle 1 = 50.0, then the degree of angle 2 is ()", CROSSED, 130),
         (r"If $m\angle 1 = 2x$ and $m\angle 2 = 3x + 5$, find $x$ so that $m \parallel n$.", LETTERED, 35),
         ("Lines m and n are cut by transversal t, and t ⊥ n. What is the measure of ∠2?", LETTERED, 90),
+        ("∠1 = 50°, and ∠1 and ∠2 are complementary. Find ∠2.", CROSSED, None),
         ("AB∥CD and ∠1 = 50°. Find ∠3.", CROSSED, None),
         ("Find the area of the parallelogram.", LEANING, 24),
         ("Find the perimeter of the parallelogram. Round to the nearest tenth if necessary.", LEANING, 22),

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from ....cdl import Call, Node, Number, Symbol
 from ....cdl.syntax import walk
-from ..drafts import Unresolved, has, head, parts, term
+from .. import looks
+from ..drafts import Contradicted, Unresolved, has, head, letters, parts, term
 from .ledger import Ledger, meaning
 
 
@@ -37,6 +38,16 @@ def chain(told: Ledger, *sides: Node) -> None:
         raise Unresolved
     for side in sides[:-1]:
         told.add(term("Equal", side, sides[-1]))
+
+
+@meaning("Complements")
+def complements(told: Ledger, *angles: Node) -> None:
+    """Translations use the word for supplementary angles too, so the picture must not plainly show those."""
+    named = [letters(parts(angle)[0]) for angle in angles if head(angle) == "MeasureOfAngle"]
+    drawn = sum(looks.degrees(told.scene.at, *angle) for angle in named if told.scene.placed(*angle))
+    if drawn > 180 - 2 * looks.ROUGHLY:
+        raise Contradicted
+    told.add(term("Equal", Call("Add", angles, True), Number("90")))
 
 
 def _in_other_terms(measure: Node, amount: Node) -> bool:
