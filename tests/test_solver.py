@@ -177,12 +177,6 @@ def test_on_request_a_face_may_run_against_the_givens():
     assert (solve(cdl, relax=True).status, solve(cdl, relax=True).value) == ("relaxed", 70)
 
 
-def test_conflicting_givens_are_relaxed_where_the_answer_is_a_choice():
-    cdl = "Rhombus(ABCD), Equal(AB,12), Equal(BD,20), Equal(MeasureOfAngle(ABD),55), Value(MeasureOfAngle(CBD))"
-    chosen, refused = (planecdl.solve(cdl=cdl, choices=choices) for choices in (["35", "55"], ["35", "70"]))
-    assert (chosen.status, chosen.choice, refused.status) == ("relaxed", 1, "inconsistent")
-
-
 def test_relaxing_never_makes_a_length_negative():
     cdl = TRIANGLE + "EquilateralTriangle(ABC) Equal(MeasureOfAngle(ABC),20x) Equal(AB,x-5) Value(x)"
     assert solve(cdl, relax=True).status == "inconsistent"

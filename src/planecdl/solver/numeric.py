@@ -39,13 +39,4 @@ class NumericSolver:
             relaxation = Relaxation(task)
             if relaxed := relaxation.solve(always=self.relax) or (self.relax and relaxation.without_faces()):
                 return relaxed
-            if task.choices and (relaxed := relaxation.solve(always=True)) and _is_offered(relaxed, task):
-                return relaxed
         return name_clash(task)
-
-
-def _is_offered(solution: Solution, task: Task) -> bool:
-    """An answer from only some of the givens is seldom one of the choices by chance."""
-    from ..answers.choices import choose  # slow to load
-
-    return choose(solution.value or 0.0, task.choices) is not None
