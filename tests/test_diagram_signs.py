@@ -52,7 +52,9 @@ def test_a_text_becomes_cdl(text, cdl, degrees, unit):
     assert (str(value.amount), value.degrees, value.unit) == (cdl, degrees, unit)
 
 
-@pytest.mark.parametrize("text", ["", "?", "17.", "(3)", "3)", "07", "note", "l1", "2x+", "5 kg", "A", "+4", "3°°"])
+@pytest.mark.parametrize(
+    "text", ["", "?", "17.", "(3)", "3)", "07", "note", "l1", "2x+", "5 kg", "A", "+4", "3°°", "1/0"]
+)
 def test_other_texts_are_no_values(text):
     assert value_of(text) is None
 
@@ -195,6 +197,11 @@ def test_numbered_angles_and_named_lines():
     result = page.solve("a∥b, ∠1=55°. Find ∠2.")
     assert result.value == 125
     assert (set(result.seen.angles), set(result.seen.lines)) == ({"1", "2"}, {"a", "b"})
+
+
+def test_a_named_line_that_meets_nothing_keeps_its_ends():
+    page = triangle().line(100 + 690j, 850 + 690j).write({890 + 690j: "a"})
+    assert len(page.solve("Find x.").seen.lines["a"]) == 2
 
 
 def test_the_overlay_shows_the_facts():

@@ -38,6 +38,8 @@ class Readings:
     def of(self, account: Account) -> Drawn:
         captions = [sign for sign in self.signs if "=" in sign.text]
         used = {p for tie in account.ties if tie.target.role != maps.WHOLE_LINE for p in tie.target.points}
+        for line in (tie.target.points for tie in account.ties if tie.target.role == maps.WHOLE_LINE):
+            used.update(line if len(set(line) - self.named.tips) < 2 else ())  # a line takes two points to name
         figure = self.named.figure.without(tips := self.named.tips - used)
         facts, unit = stated(account.ties, captions, self.named.figure, tips)
         facts += [*self._spoken_centres(figure), *centres(figure, self.named.dotted), *tangents(figure)]

@@ -11,8 +11,8 @@ from ...cdl import Node, parse_expression
 from ...errors import InputError
 
 _VALUE = re.compile(r"(?P<body>[-+./()√π²_0-9a-z]+)(?P<degrees>°)?(?: (?P<unit>[a-z]+)\.?)?")
-# A word, a number with a leading zero or a loose point, or digits after a letter, as in the name l1.
-_NO_VALUE = re.compile(r"[a-z]{2}|(?<![\d.])0\d|\.(?!\d)|(?<!\d)\.|[a-z)]\d|^[-+]|^\(?\d+\)$")
+# A word, a number over 0, one with a leading zero or a loose point, or digits after a letter, as in the name l1.
+_NO_VALUE = re.compile(r"[a-z]{2}|/0(?!\.)|(?<![\d.])0\d|\.(?!\d)|(?<!\d)\.|[a-z)]\d|^[-+]|^\(?\d+\)$")
 _AS_CDL = [
     (r"(\d+)_(\d+/\d+)", r"(\1+\2)"),
     (r"(?<=[\d)a-z²π])(?=[a-z(√π])", "*"),
