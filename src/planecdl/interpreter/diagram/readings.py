@@ -24,6 +24,7 @@ from .signs import Sign
 from .ties import Account
 from .values import value_of
 
+_PAPER = 222  # no channel of bare paper is darker
 _PLAIN = 0.5  # the score of a sign that is surely there
 
 
@@ -78,7 +79,10 @@ class Readings:
         ]
 
     def _shaded(self, figure: Figure) -> tuple[Call, ...]:
-        shade = self.seen.fine[maps.SHADE]
+        # The network finds hatching. A flat tint, which it can miss, is plain from the pixels.
+        tint = self.page.pixels[:: maps.FINE_STRIDE, :: maps.FINE_STRIDE].min(2) < _PAPER
+        flat = np.logical_and.reduce([np.roll(tint, (dy, dx), (0, 1)) for dy in (-2, 0, 2) for dx in (-2, 0, 2)])
+        shade = np.maximum(self.seen.fine[maps.SHADE], flat)
         if (shade > 0.5).sum() < 8:
             return ()
         faces = faces_of(figure) + [call("Circle", (name,)) for name, c in figure.circles.items() if len(c.points) < 2]
