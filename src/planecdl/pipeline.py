@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from .answers.rounding import rounded
@@ -110,6 +110,7 @@ class Pipeline:
     def _choose(self, request: Request, interpretation: Interpretation) -> tuple[Task, Solution, bool]:
         """The first reading that construction can answer from, else the likeliest; and whether its rivals differ."""
         fallback, task = None, None
+        solve = cache(self._numeric.solve)  # a later group may hold an earlier reading
         for group in interpretation.candidates:
             task = task or self._task(request, group[0])
             if interpretation.blocking or (request.cdl is None and all(problem.goal is None for problem in group)):
@@ -118,7 +119,7 @@ class Pipeline:
                 if unclear:
                     continue  # another look at the picture may show what is meant
                 break
-            solved = [(reading := replace(task, problem=problem), self._numeric.solve(reading)) for problem in group]
+            solved = [(reading := replace(task, problem=problem), solve(reading)) for problem in group]
             fitting = [pair for pair in solved if pair[1].status != "inconsistent"] or solved
             best, solution = fitting[0]
             if not all(_agree(solution, other) for _, other in fitting):

@@ -1,4 +1,4 @@
-"""The embedded interpreter: a small network reads the diagram, and a grammar reads the question."""
+"""The embedded interpreter: small networks read the diagram, and a grammar reads the question."""
 
 from __future__ import annotations
 
@@ -60,11 +60,8 @@ class EmbeddedInterpreter:
                 reading = asked.against(drawn)
                 given = Problem(tuple(describe(drawn.figure)), _granted(drawn.facts, reading))
                 for problem in _problems(reading, given, drawn.figure.points):
-                    group[problem], found.left_out[problem], found.units[problem] = (
-                        drawn,
-                        reading.left_out,
-                        reading.unit,
-                    )
+                    group[problem] = drawn
+                    found.left_out[problem], found.units[problem] = reading.left_out, reading.unit
             # A reading that cannot tell what is asked is no rival to one that can.
             group = {problem: drawn for problem, drawn in group.items() if problem.goal} or group
             if not group.keys() <= found.seen.keys():

@@ -74,12 +74,16 @@ class DiagramReader:
             named = namer.figure(naming)
             accounts = self._tier(named.figure, signs, look, labels)
             rivals.append((Readings(named, look.seen, look.page, namer.mentions, list(signs)), accounts))
-        tiers: dict[bool, list[Drawn]] = {False: [], True: []}
+        likely, later = [], []
         for readings, (best, *others) in rivals:
-            tiers[False].append(readings.of(best))
+            likely.append(readings.of(best))
             for account in others[:_MOST_RIVALS]:
                 # To leave a sign unread is no rival to reading it, only a way out if it does not fit.
-                later = account.cost > best.cost + _LIKE_WEIGHT or set(account.ties) < set(best.ties)
-                tiers[later].append(readings.of(account))
-        yield from filter(None, tiers.values())
+                if account.cost > best.cost + _LIKE_WEIGHT or set(account.ties) < set(best.ties):
+                    later.append((readings, account))
+                else:
+                    likely.append(readings.of(account))
+        yield likely
+        if later:  # with the likely ones, so that these count only where no figure fits those
+            yield likely + [readings.of(account) for readings, account in later]
         yield [readings.bare(accounts[0]) for readings, accounts in rivals]
