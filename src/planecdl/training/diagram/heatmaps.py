@@ -50,7 +50,7 @@ def heatmaps(truth: Truth, place: Place, zoom: float, side: int) -> dict[str, Ar
 
 
 def _pairs(ways: Array) -> Array:
-    return np.asarray([ways.real, ways.imag]) / maps.OFFSET_UNIT
+    return np.asarray(np.stack([ways.real, ways.imag]) / maps.OFFSET_UNIT)
 
 
 def _bump(heat: Array, centre: complex, stride: int, across: float, down: float) -> tuple[Array, Array, Array]:
