@@ -66,18 +66,22 @@ def to_png(sheet: Sheet, draft: bool = False) -> bytes:
     for z in sheet.figure.points.values():
         pen.circle(place(z), _DOT * zoom, ink(INK))
     for text in sheet.texts:
-        words = text.text.translate(_SPELT_OUT).strip()
-        (x, y), em = place(text.centre), text.size * zoom
-        x -= pen.textlength(words.replace("√", "V"), font=_font(em)) / 2
-        for piece in re.split("(√)", words):
-            if piece == "√":
-                pen.line([(x + em * dx, y + em * dy) for dx, dy in _RADICAL], ink(text.colour), round(em / 14))
-            else:
-                pen.text((x, y), piece, ink(text.colour), anchor="lm", font=_font(em))
-            x += pen.textlength(piece.replace("√", "V"), font=_font(em))
+        print_text(pen, text.text, place(text.centre), text.size * zoom, ink(text.colour))
     file = io.BytesIO()
     image.reduce(oversample).save(file, "PNG")
     return file.getvalue()
+
+
+def print_text(pen: Any, text: str, centre: tuple[float, float], em: int, colour: str, halo: int = 0) -> None:
+    """In Pillow's own font, which lacks the radical sign. `halo` is the width of a white edge."""
+    words, (x, y) = text.translate(_SPELT_OUT).strip(), centre
+    x -= pen.textlength(words.replace("√", "V"), font=_font(em)) / 2
+    for piece in re.split("(√)", words):
+        if piece == "√":
+            pen.line([(x + em * dx, y + em * dy) for dx, dy in _RADICAL], colour, round(em / 14))
+        else:
+            pen.text((x, y), piece, colour, anchor="lm", font=_font(em), stroke_width=halo, stroke_fill="white")
+        x += pen.textlength(piece.replace("√", "V"), font=_font(em))
 
 
 @cache

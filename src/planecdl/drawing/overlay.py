@@ -10,6 +10,7 @@ from ..cdl import Problem, call
 from ..geometry.faces import outline
 from ..interpreter.drawn import Drawn
 from .marks import Marker, mark
+from .output import print_text
 from .sheet import INK, Sheet
 
 _SIDE, _MARGIN = 560, 60
@@ -34,8 +35,7 @@ def overlay(picture: Image.Image, seen: Drawn) -> bytes:
         pen.circle((z.real, -z.imag), 6, _POINTS)
     for text in sheet.texts:
         at, colour = (text.centre.real, -text.centre.imag), _POINTS if text.colour == INK else _FACTS
-        words = text.text.replace("√", "sqrt ").replace("π", "pi")  # Pillow's own font lacks both
-        pen.text(at, words, colour, anchor="mm", font_size=text.size + 4, stroke_width=3, stroke_fill="white")
+        print_text(pen, text.text, at, text.size + 3, colour, halo=2)
     page.save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
