@@ -4,7 +4,7 @@ extends: smolvlm.yaml
 task: sft
 output: runs/sft-smolvlm
 trainer:
-  max_steps: 800
+  max_steps: 1800
   per_device_train_batch_size: 1 # no padding to pay for
   gradient_accumulation_steps: 2
   learning_rate: 1.0e-3
