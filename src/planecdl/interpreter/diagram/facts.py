@@ -8,11 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
-from ...answers.units import METRES
-from ...cdl import Call, Node, Number, Points, Symbol, call
+from ...cdl import Call, Node, Points, Symbol, call
 from ...cdl.syntax import walk
 from ...geometry.figure import Figure
+from ..agreement import oriented
 from ..question.outlines import outlines
+from ..question.units import Units
 from . import maps
 from .signs import Sign
 from .targets import Target, opening
@@ -32,7 +33,12 @@ def stated(
     valued += filter(None, (_caption(sign, figure) for sign in captions))
     units = Counter(value.unit for _, value in valued if value.unit)
     unit = max(units, key=units.__getitem__, default=None)
-    facts = [_equal(measure, _converted(value, unit, 1 + ("Area" in measure.name))) for measure, value in valued]
+    facts = []
+    for measure, value in valued:
+        power = 1 + ("Area" in measure.name)
+        facts.append(
+            _equal(measure, Units(unit).given(value.amount, value.unit, power) if value.unit else value.amount)
+        )
     groups: dict[tuple[int, int, int], list[Target]] = defaultdict(list)
     for tie in ties:
         if tie.sign.kind == maps.RIGHT_ANGLE:
@@ -82,19 +88,10 @@ def _caption(sign: Sign, figure: Figure) -> tuple[Call, Value] | None:
     return (min(areas, key=lambda area: abs(areas[area] - sign.centre.conjugate())), value) if areas else None
 
 
-def _converted(value: Value, unit: str | None, power: int) -> Node:
-    if value.unit is None or unit is None or value.unit == unit:
-        return value.amount
-    factor = (METRES[value.unit] / METRES[unit]) ** power
-    times = Call("Mul", (value.amount, Number(str(factor.numerator))), True)
-    return Call("Div", (times, Number(str(factor.denominator))), True)
-
-
 def _parallel(one: Points, other: Points, figure: Figure, tips: Set[str]) -> list[Call]:
     """Arrows on lines that meet were misread, and say nothing."""
     (a, *_, b), (c, *_, d) = ([p for p in line if p not in tips] for line in (one, other))
-    ahead = ((figure.points[b] - figure.points[a]) * (figure.points[d] - figure.points[c]).conjugate()).real > 0
-    return [] if set(one) & set(other) else [call("ParallelBetweenLine", (a, b), (c, d) if ahead else (d, c))]
+    return [] if set(one) & set(other) else [oriented(call("ParallelBetweenLine", (a, b), (c, d)), figure.points)]
 
 
 def centres(figure: Figure, dotted: Set[str]) -> Iterator[Call]:
