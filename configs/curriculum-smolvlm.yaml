@@ -5,7 +5,7 @@ extends: smolvlm.yaml
 task: curriculum
 output: runs/curriculum-smolvlm
 trainer:
-  max_steps: 1800
+  max_steps: 900
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 2
   learning_rate: 1.0e-3

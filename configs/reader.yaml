@@ -2,11 +2,11 @@
 #     planecdl train configs/reader.yaml --data FORMALGEO7K_FOLDER
 task: reader
 output: runs/reader
-steps: 21000
+steps: 37000
 batch_size: 12
 crop: 144
-geometry3k_share: 0.33 # of the pictures; the rest are our own drawings
-formalgeo_share: 0.1
+geometry3k_share: 0.3 # of the pictures; the rest are our own drawings
+formalgeo_share: 0.08
 ties_pictures: 9000
 ties_steps: 7000
 learning_rate: 0.003

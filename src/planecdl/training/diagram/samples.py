@@ -14,7 +14,7 @@ from PIL import Image
 from ...geometry.space import Array
 from ...interpreter.diagram import maps
 from ...interpreter.diagram.picture import page_side, square_side
-from ...interpreter.diagram.spelling import ALPHABET, strip
+from ...interpreter.diagram.spelling import ALPHABET, HEIGHT, WIDTH, strip
 from .canvas import slip
 from .corpus import Corpus
 from .heatmaps import heatmaps
@@ -47,15 +47,17 @@ class Batches(torch.utils.data.Dataset[Batch]):
 
 def _worn(pixels: Array, rng: random.Random) -> Image.Image:
     """What printing in other inks, shrinking and compressing do to a picture."""
-    if (ink := rng.random()) < 0.08:
+    if (ink := rng.random()) < 0.22:
         pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    elif ink < 0.13:
+    elif ink < 0.27:
         pixels = np.ascontiguousarray(pixels[..., rng.sample(range(3), 3)])
     height, width = pixels.shape[:2]
     if min(height, width) > 220 and rng.random() < 0.15:
         small = cv2.resize(pixels, None, fx=(k := rng.uniform(0.4, 0.8)), fy=k, interpolation=cv2.INTER_AREA)
         pixels = cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC)
-    if rng.random() < 0.18:
+    if rng.random() < 0.15:  # paler or heavier ink
+        pixels = cv2.LUT(pixels, (255 * np.linspace(0, 1, 256) ** math.exp(rng.uniform(-0.6, 0.5))).astype(np.uint8))
+    if rng.random() < (0.5 if ink < 0.22 else 0.18):
         saved = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)])[1]
         pixels = np.asarray(cv2.imdecode(saved, cv2.IMREAD_UNCHANGED))
     return Image.fromarray(pixels)
@@ -64,9 +66,9 @@ def _worn(pixels: Array, rng: random.Random) -> Image.Image:
 def sample(drawing: Drawing, image: Image.Image, side: int, rng: random.Random) -> dict[str, Array]:
     """A square of the picture, scaled about as the reader would scale it and a little askew, and its maps."""
     inked = 0.85 * square_side(*image.size)  # the reader cuts the margins off first
-    zoom, stretch = page_side(inked) / inked * math.exp(rng.uniform(-0.33, 0.3)), math.exp(rng.gauss(0, 0.04))
+    zoom, stretch = page_side(inked) / inked * math.exp(rng.uniform(-0.33, 0.3)), math.exp(rng.gauss(0, 0.06))
     size = (max(8, round(image.width * zoom * stretch)), max(8, round(image.height * zoom / stretch)))
-    turn = cmath.rect(1, rng.gauss(0, 0.06) if rng.random() < 0.25 else 0)
+    turn = cmath.rect(1, rng.gauss(0, 0.07) if rng.random() < 0.45 else 0)
     left, top = (rng.randint(min(side - length, 0), max(side - length, 0)) for length in size)
     shift = (complex(left, top) - side * (0.5 + 0.5j)) * turn + side * (0.5 + 0.5j)
     origin = shift + (turn - 1) * (0.5 + 0.5j)  # OpenCV puts a pixel's centre at whole numbers
@@ -98,9 +100,14 @@ def _texts(drawing: Drawing, rng: random.Random) -> list[tuple[complex, complex,
 def _strip(
     image: Image.Image, scan: float, centre: complex, size: complex, text: str, rng: random.Random
 ) -> dict[str, Array]:
-    """The box is as inexact as the page network's would be."""
+    """The box is as inexact as the page network's would be, and the text may be askew, as in a photograph."""
     centre += slip(0.06 * size.imag, rng) + rng.gauss(0, 0.015) * size.real
-    size = complex(size.real * math.exp(rng.gauss(0.02, 0.04)), size.imag * math.exp(rng.gauss(0.02, 0.09)))
+    size = complex(size.real * math.exp(rng.gauss(0.04, 0.06)), size.imag * math.exp(rng.gauss(0.04, 0.11)))
     characters = np.zeros(LONGEST_TEXT, np.int64)
     characters[: len(text)] = [ALPHABET.index(character) for character in text]
-    return {"strips": strip(image, centre * scan, size * scan), "characters": characters}
+    pixels = strip(image, centre * scan, size * scan)
+    if rng.random() < 0.3:
+        middle = (min(HEIGHT * size.real / size.imag, WIDTH) / 2, HEIGHT / 2)
+        turn = cv2.getRotationMatrix2D(middle, rng.gauss(0, 3), 1)
+        pixels = cv2.warpAffine(pixels, turn, (WIDTH, HEIGHT), borderValue=(255, 255, 255))
+    return {"strips": pixels, "characters": characters}

@@ -39,7 +39,7 @@ class Style:
 
 
 def choose_style(fonts: Fonts, rng: random.Random) -> Style:
-    (kind,) = rng.choices([_textbook, _photocopy, _screen], [38, 38, 24])
+    (kind,) = rng.choices([_textbook, _photocopy, _screen], [50, 30, 20])
     return kind(fonts, rng)
 
 

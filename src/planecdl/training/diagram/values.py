@@ -113,17 +113,18 @@ class Writer:
         self.notes.append(Note(Sign(maps.TEXT, centre, box_of(mask), tip, placing, text=text), (about,)))
 
     def _led(self, text: str, mask: Array, about: About, tip: complex) -> bool:
-        """The text in a clear place, with a curved arrow to what it is about."""
+        """The text in a clear place, with an arrow to what it is about."""
         rng, box = self.rng, box_of(mask)
         for _ in range(8 if self.style.textbook or rng.random() < 0.25 else 0):
             way = cmath.rect(1, rng.uniform(0, math.tau))
-            tail = tip + way * self.size * rng.uniform(0.9, 2.4)
+            tail = tip + way * self.size * rng.uniform(0.9, rng.choice([2.4, 2.4, 4]))
             side = rng.choice([way, way, math.copysign(1, way.real), 1j * math.copysign(1, way.imag)])
             to_edge = min(box.real / (abs(side.real) + 1e-9), box.imag / (abs(side.imag) + 1e-9)) / 2
             if self.canvas.clutter(centre := tail + side * (to_edge + 3), box * 1.15) < _CLEAR:
                 t = np.linspace(0, 1, 9)
-                path = tail + (tip - tail) * (t + 1j * rng.uniform(-1.2, 1.2) * t * (1 - t))
-                self.canvas.stroke(path, self.style.text, 1.5)
+                bend = rng.uniform(-1.2, 1.2) * (rng.random() < 0.7)
+                path = tail + (tip - tail) * (t + 1j * bend * t * (1 - t))
+                self.canvas.stroke(path, self.style.text, rng.choice([1.5, 1.5, 2]))
                 heading = cmath.rect(1, cmath.phase(path[-1] - path[-2]))
                 self.canvas.arrowhead(tip, heading, self.size * rng.uniform(0.28, 0.45), self.style.text)
                 self._print(text, mask, about, centre, tip, maps.LEADER)
@@ -134,7 +135,7 @@ class Writer:
         (a, b), rng, box = about.points, self.rng, box_of(mask)
         room = reach(box, way) + 3
         for side in rng.sample([1j * way, -1j * way], 2) if abs(b - a) > 2 * room + self.size else ():
-            shift = side * max(self.size * rng.uniform(0.6, 1.9), reach(box, side) + 4)
+            shift = side * max(self.size * rng.uniform(0.6, rng.choice([1.9, 3])), reach(box, side) + 4)
             centre = (a + b) / 2 + shift
             if max(self.canvas.clutter(centre + (b - a) * t, box if t == 0 else 9 + 9j) for t in (0, 0.3, -0.3)) < 0.05:
                 for end, outward in ((a, -way), (b, way)):
