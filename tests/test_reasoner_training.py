@@ -175,7 +175,7 @@ def test_the_teacher_adds_its_kl_on_the_reasoning_to_the_controls_loss(variant, 
     for _, _, batch in losses:
         for ids, mask in zip(batch["completion_ids"], batch["reasoning_mask"], strict=True):
             assert tokenizer.decode(ids[: mask.sum()]).endswith("batch 0 says")
-    (control,) = log(run(variant("ablations/distill-no-teacher-smolvlm", merge=False)))
+    (control,) = log(run(variant("answer-grpo-smolvlm", merge=False)))
     assert "teacher_kl" not in control
     assert abs(50 * taught["teacher_kl"]) > 1e-3
     assert taught["loss"] - control["loss"] == pytest.approx(50 * taught["teacher_kl"], abs=1e-4)
@@ -268,9 +268,9 @@ def test_a_recipe_that_does_not_fit_its_data_is_one_line(variant, name, settings
 
 
 def test_the_control_differs_from_distillation_only_in_its_teacher():
-    names = ("distill-smolvlm", "ablations/distill-no-teacher-smolvlm")
+    names = ("distill-smolvlm", "answer-grpo-smolvlm")
     taught, control = (load_recipe(Recipe, CONFIGS / f"{name}.yaml").model_dump() for name in names)
-    assert {key for key in taught if taught[key] != control[key]} == {"teacher", "output"}
+    assert {key for key in taught if taught[key] != control[key]} == {"task", "output"}
 
 
 @pytest.mark.parametrize("family", ["qwen2.5-vl-7b", "qwen3-vl-8b"])
