@@ -218,6 +218,29 @@ def test_readings_that_differ_on_a_claim_give_no_answer():
     assert pipeline.solve(Request(question="Is x equal to y?")).status == "ambiguous"
 
 
+@pytest.mark.parametrize(
+    ("groups", "choices", "value", "choice"),
+    [
+        ([[3, 4]], (), None, None),
+        ([[3, 4]], ("4", "5"), 4, 0),
+        ([[3, 4]], ("3", "4"), None, None),
+        ([[3, 4]], ("4", "3 or 4"), None, None),
+        ([[3], [4]], (), 3, None),
+        ([[3], [4]], ("4", "5"), 4, 0),
+        ([[3], [4]], ("5", "6"), 3, None),
+        ([[3, "y"], [4]], (), 4, None),
+        ([[3, "y"]], (), None, None),
+        ([[3, 5], [4]], (), None, None),
+    ],
+)
+def test_which_reading_of_a_picture_gives_the_answer(groups, choices, value, choice):
+    readings = [[parse_problem(f"Equal(x,{x}) GoalCDL: Value(x)") for x in group] for group in groups]
+    pipeline = Pipeline(Settings())
+    pipeline.interpreter = SimpleNamespace(interpret=lambda image, question: Interpretation(readings))
+    result = pipeline.solve(Request(b"a picture", "Find x.", choices))
+    assert (result.value, result.choice) == (value and pytest.approx(value), choice)
+
+
 def test_time_runs_out():
     assert solve(CASES[0]["cdl"], timeout=1e-9).status == "timeout"
 

@@ -109,8 +109,9 @@ class Pipeline:
 
     def _choose(self, request: Request, interpretation: Interpretation) -> tuple[Task, Solution, bool]:
         """The first reading that construction can answer from, else the likeliest; and whether its rivals differ."""
-        fallback, task = None, None
+        fallback, doubted, task = None, None, None
         solve = cache(self._numeric.solve)  # a later group may hold an earlier reading
+        offered = _offered(request, interpretation)
         for group in interpretation.candidates:
             task = task or self._task(request, group[0])
             if interpretation.blocking or (request.cdl is None and all(problem.goal is None for problem in group)):
@@ -121,17 +122,22 @@ class Pipeline:
                 break
             solved = [(reading := replace(task, problem=problem), solve(reading)) for problem in group]
             fitting = [pair for pair in solved if pair[1].status != "inconsistent"] or solved
-            best, solution = fitting[0]
-            if not all(_agree(solution, other) for _, other in fitting):
-                if any(other.status in ANSWERED for _, other in fitting):
-                    return *(fallback or (best, _split([other for _, other in fitting]))), True
-            elif solution.status in ANSWERED:
-                return best, solution, False
-            fallback = fallback or (best, solution)
+            chosen = [pair for pair in fitting if offered and offered(*pair)]
+            (best, solution), *rivals = fitting = chosen or fitting
+            answers = [other for _, other in fitting if other.status in ANSWERED]
+            earlier, fallback = fallback, fallback or (best, solution)
+            if answers and all(_agree(solution, other) for _, other in rivals):
+                if chosen or not offered:
+                    return best, solution, False
+                doubted = doubted or (best, solution, False)
+            elif answers:
+                doubted = doubted or (*(earlier or (best, _split([other for _, other in fitting]))), True)
+                if (chosen or not offered) and not all(_agree(answers[0], other) for other in answers):
+                    break
             if solution.status in ("timeout", "error"):
                 break
         assert fallback is not None
-        return *fallback, False
+        return doubted or (*fallback, False)
 
     def _solve(self, request: Request, interpretation: Interpretation) -> Result:
         task, solution, split = self._choose(request, interpretation)
@@ -158,6 +164,19 @@ class Pipeline:
 def shared_pipeline(settings: Settings) -> Pipeline:
     """One pipeline for each choice of settings, so that a model is loaded once in a process."""
     return Pipeline(settings)
+
+
+def _offered(request: Request, interpretation: Interpretation) -> Callable[[Task, Solution], bool] | None:
+    """Where a picture's question lists its possible values, the test of whether a reading gives one of them."""
+    if request.image is None or request.cdl is not None or not request.choices:
+        return None
+    from .answers.notation import value_of
+
+    def is_choice(task: Task, solution: Solution) -> bool:
+        unit = interpretation.units.get(task.problem)
+        return _with_choice(solution, task.choices, unit, interpretation.places).choice is not None
+
+    return is_choice if all(value_of(choice) is not None for choice in request.choices) else None
 
 
 def _agree(one: Solution, other: Solution) -> bool:
