@@ -11,7 +11,7 @@ from planecdl.interpreter.question import _grammar
 from planecdl.interpreter.question.meanings.ledger import _MEANINGS, _THINGS
 
 FILES = resources.files("planecdl.interpreter.question")
-BUILT_IN = {"number", "unknown", "attribute", "noun", "prose"}
+BUILT_IN = {"number", "unknown", "attribute", "noun", "filler", "prose"}
 LANGUAGES = pytest.mark.parametrize("language", ["english", "chinese"])
 
 
@@ -37,6 +37,17 @@ def test_every_slot_names_a_group(language):
 def test_no_choice_is_nested_in_another(language):
     patterns = [re.sub(r"<[^<>\[\]]+>|\[[^<>\[\]]+\]", "", rule.partition(" =>")[0]) for rule in rules(language)]
     assert [pattern for pattern in patterns if re.search(r"[<>\[\]|]", pattern)] == []
+
+
+@LANGUAGES
+def test_an_output_uses_only_what_its_pattern_always_matches(language):
+    for rule in rules(language):
+        pattern, _, output = rule.partition(" =>")
+        always = re.sub(r"\[[^]]*\]", "", pattern)
+        letters = set("".join(re.findall(r"\b[A-Z]+\b", always)))
+        assert set("".join(re.findall(r"\b[A-Z]+\b", output))) <= letters, rule
+        slots = re.sub(r"<([^>]*)>", lambda m: min(m[1].split("|"), key=lambda o: o.count("{")), always).count("{")
+        assert max(map(int, re.findall(r"\$(\d)", output)), default=" =>" not in rule) <= slots, rule
 
 
 def test_every_term_has_a_meaning_and_is_described():

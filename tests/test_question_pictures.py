@@ -95,6 +95,17 @@ TOWER = picture("CDB AB AC AD", C=0j, D=3, B=5, A=5 + 3j)
 POLES = picture("ACB AED CE BD", A=0j, C=2, B=6, E=2 + 1j, D=6 + 3j)
 PIPE = picture("AB", circles={"O": Circle(0j, 5, ("A", "B"))}, O=0j, A=-4 - 3j, B=4 - 3j)
 COURSE = picture("AB BC AC", A=0j, B=3 + 2j, C=5 - 1j)
+CUT = picture("ADB AEC BFC DE AF", A=1 + 4j, B=-3, C=4, D=-1 + 2j, E=2.5 + 2j, F=0.7)  # AF halves ∠A
+HELPED = picture("AEC AB CD DE BD", A=1 + 3j, B=6 + 3j, C=0j, D=5, E=0.5 + 1.5j)  # BD was drawn to solve it
+AXES = picture("OZ OY OA", O=0j, Z=5, Y=5j, A=3 + 2j)
+PAIR = picture(
+    "AB BC CA DE EF FD",
+    "Equal(AreaOfTriangle(ABC),36) Equal(AreaOfTriangle(DEF),16)",
+    None,
+    "ABC DEF",
+    **TWINS.figure.points,
+)
+PAIR = replace(PAIR, colours={face: "Blue" if ("A", "B") in face.words else "Green" for face in PAIR.shaded})
 ROOT3 = math.sqrt(3)
 
 
@@ -127,6 +138,19 @@ ROOT3 = math.sqrt(3)
         ("Each pair of polygons is similar. Find x.", TWINS, 2.5),
         ("Find x. Assume that segments that appear to be tangent are tangent.", GRAZED, 4),
         ("Find x.", GRAZED, None),
+        ("The wavy parallel via D towards BC hits E. AD = 2, DB = 3 and BC = 10. Find DE.", CUT, 4),
+        ("The wavy parallel via D towards AC hits E. AD = 2, DB = 3 and BC = 10. Find DE.", CUT, None),
+        ("D, E make the middle for AB, AC each. BC = 10. Find DE.", CUT, 5),
+        ("Tom sketches a neat bisector for ∠BAC. AB = 6, AC = 9 and BC = 10. Find BF.", CUT, 4),
+        ("Tom sketches a neat bisector for ∠ABC. AB = 6, AC = 9 and BC = 10. Find BF.", CUT, None),
+        ("AB∥CD, DE⊥AC and ∠A = 130°. Find ∠D.", HELPED, 40),
+        ("In the coordinate plane, A(4, 3). Find tan∠AOZ.", AXES, 0.75),
+        ("Find the scale factor from the blue to the green figure.", PAIR, 1.5),
+        ("Find the area of the red region.", PAIR, None),
+        ("A boat heads 60° east of north, and later 30° east of south. AB = 4 and BC = 3. Find AC.", COURSE, 5),
+        ("AC = 4 and BC = 3 in the sketch, where AC ⊥ BC. Find the length of the rod AB on the map.", SLOPE, 5),
+        ("AC = 4, BC = 3 and AC ⊥ BC. Find AB. How much does the rod weigh?", SLOPE, None),
+        ("AC = 4 and BC = 3. Ann thinks that AC ⊥ BC. Find AB.", SLOPE, None),
         ("在以O为圆心的两个同心圆中，大圆的弦AB与小圆相切于点C，若AB=10，则圆环的面积是（）", CONCENTRIC, 25 * math.pi),
         ("Fold rectangle ABCD along AE so that D falls on F. If AB = 8 and BC = 10, find EC.", FOLDED, 3),
         ("将矩形ABCD沿AE折叠，若AB=8，BC=10，则EC的长为（）", FOLDED, 3),

@@ -129,7 +129,10 @@ def test_named_lines_are_parallel_only_where_the_picture_singles_them_out():
 @pytest.mark.parametrize(
     ("clause", "blocks"),
     [
-        ("D is drawn where AB is", True),
+        ("D is drawn almost on AB", True),
+        ("the side opposite ∠A is 5", True),
+        ("the figure is scaled up", True),
+        ("AB = 2 furlongs", True),
         ("D is drawn on AB and there by the ray", False),
         ("D is not on AB", True),
         ("D is on AB or on AC", True),

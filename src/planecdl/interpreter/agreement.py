@@ -13,7 +13,9 @@ from ..cdl import Call, Name, Node, Number, Points, call
 from ..geometry.checking import misfit
 
 _STRAIGHT = 0.06  # an angle within this many radians of 0 or 180 has no direction
-_AS_GOOD = 0.1  # of misfit, where the points spread 1
+_AS_GOOD, _PLAINLY = 0.1, 0.3  # of misfit, where the points spread 1
+_OTHER_ANGLE = 50  # degrees
+_SEEN = ("Collinear", "ParallelBetweenLine", "PerpendicularBetweenLine", "IsMidpointOfLine")
 
 
 def oriented(statement: Call, at: Mapping[str, complex]) -> Call:
@@ -38,6 +40,20 @@ def _clockwise(angle: Points, at: Mapping[str, complex]) -> bool:
         return False
     a, vertex, c = (at[p] for p in angle)
     return math.sin(cmath.phase((a - vertex) * (c - vertex).conjugate())) < -_STRAIGHT
+
+
+def belied(statement: Call, at: Mapping[str, complex]) -> bool:
+    """Whether a picture plainly shows something else, by more than its not being to scale could explain."""
+    if statement.name in _SEEN:
+        return _PLAINLY < misfit(oriented(statement, at), at) < math.inf
+    match statement.args:
+        case (Call(name="MeasureOfAngle", words=(angle,)), Number(text=value)) if all(p in at for p in angle):
+            return float(value) < 180 and abs(degrees(at, *angle) - float(value)) > _OTHER_ANGLE
+    return False
+
+
+def degrees(at: Mapping[str, complex], a: str, vertex: str, c: str) -> float:
+    return abs(math.degrees(cmath.phase((at[a] - at[vertex]) * (at[c] - at[vertex]).conjugate())))
 
 
 def shown(readings: Sequence[Call], at: Mapping[str, complex]) -> Sequence[Call]:

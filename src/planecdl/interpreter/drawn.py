@@ -20,3 +20,4 @@ class Drawn:
     lines: Mapping[str, Points] = field(default_factory=dict)  # by small letter, with all their points in order
     shaded: tuple[Call, ...] = ()  # the `Shape` of each face that is filled or hatched, or a whole `Circle`
     unread: tuple[str, ...] = ()  # values that were seen, and are not in `facts`
+    colours: Mapping[Call, str] = field(default_factory=dict)  # of the `shaded` faces that have one, such as Blue

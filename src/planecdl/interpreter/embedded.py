@@ -13,7 +13,7 @@ from ..cdl import Call, Problem
 from ..cdl.parser import role_of
 from ..errors import InputError
 from ..geometry.faces import describe
-from .agreement import oriented, shown
+from .agreement import belied, oriented, shown
 from .drawn import Drawn
 from .protocol import Interpretation
 from .question import Question, Reading, read_question
@@ -64,6 +64,9 @@ class EmbeddedInterpreter:
                     found.left_out[problem], found.units[problem] = reading.left_out, reading.unit
             # A reading that cannot tell what is asked is no rival to one that can.
             group = {problem: drawn for problem, drawn in group.items() if problem.goal} or group
+            if len(group) > 1:  # nor is one that puts a given of 38° on an angle that is drawn obtuse
+                strains = {p: sum(belied(s, drawn.figure.points) for s in p.text) for p, drawn in group.items()}
+                group = {p: drawn for p, drawn in group.items() if strains[p] == min(strains.values())}
             if not group.keys() <= found.seen.keys():
                 found.seen.update(group)
                 yield list(group)

@@ -6,25 +6,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-from PIL import Image, ImageDraw
-
 from ...cdl import Call, call
-from ...geometry.faces import outline
 from ...geometry.figure import Figure
-from ...geometry.space import Array
 from ..drawn import Drawn
-from ..question.outlines import faces_of
 from . import maps
 from .detect import Detection
 from .facts import centres, stated, tangents
 from .naming import Mentions, Named
 from .picture import Page
+from .shading import shaded
 from .signs import Sign
 from .ties import Account
 from .values import value_of
 
-_PAPER = 222  # no channel of bare paper is darker
 _PLAIN = 0.5  # the score of a sign that is surely there
 
 
@@ -55,8 +49,9 @@ class Readings:
                 for tie in names
                 if tie.target.role == maps.WHOLE_LINE
             },
-            self._shaded(figure),
+            tuple(shades := shaded(figure, self.seen, self.page)),
             self._unread(account),
+            {face: colour for face, colour in shades.items() if colour},
         )
 
     def bare(self, account: Account) -> Drawn:
@@ -77,24 +72,3 @@ class Readings:
             if name in self.mentions.circles and name not in self.mentions.centres
             if abs(figure.points.get(name, math.inf) - circle.centre) < 0.1 * circle.radius
         ]
-
-    def _shaded(self, figure: Figure) -> tuple[Call, ...]:
-        # The network finds hatching. A flat tint, which it can miss, is plain from the pixels.
-        tint = self.page.pixels[:: maps.FINE_STRIDE, :: maps.FINE_STRIDE].min(2) < _PAPER
-        flat = np.logical_and.reduce([np.roll(tint, (dy, dx), (0, 1)) for dy in (-2, 0, 2) for dx in (-2, 0, 2)])
-        shade = np.maximum(self.seen.fine[maps.SHADE], flat)
-        if (shade > 0.5).sum() < 8:
-            return ()
-        faces = faces_of(figure) + [call("Circle", (name,)) for name, c in figure.circles.items() if len(c.points) < 2]
-        masks, found, taken = {face: _mask(outline(face, figure), shade.shape) for face in faces}, [], shade < 0
-        for face in sorted(masks, key=lambda face: masks[face].sum()):  # a hole comes before the face round it
-            inside = shade[masks[face] & ~taken]
-            found += [face] * bool(inside.size and inside.mean() > 0.4)
-            taken |= masks[face]
-        return tuple(found)
-
-
-def _mask(path: list[complex], shape: tuple[int, ...]) -> Array:
-    corners = [(z.real / maps.FINE_STRIDE - 0.5, -z.imag / maps.FINE_STRIDE - 0.5) for z in path]
-    ImageDraw.Draw(mask := Image.new("1", (shape[1], shape[0]))).polygon(corners, 1)
-    return np.asarray(mask)

@@ -15,7 +15,7 @@ from ...geometry.figure import Figure
 from ..drawn import Drawn
 from .choices import split_choices
 from .clauses import Clause, clauses_of
-from .drafts import has, head, is_spare, parts
+from .drafts import head, is_spare, parts
 from .grammar import Grammar
 from .reading import Reading, reading_of
 from .references import Scene
@@ -104,8 +104,8 @@ def _grammar(language: str) -> Grammar:
     def read(name: str) -> str:
         return (resources.files(__package__) / name).read_text(encoding="utf-8")
 
-    rules = read(f"{language}.grammar") + read(f"{language}.stories") + read("common.grammar")
-    return Grammar(rules, Lexicon(read(f"{language}.words")))
+    rules, common = read(f"{language}.grammar"), read("common.grammar")
+    return Grammar(rules + read(f"{language}.stories") + common, Lexicon(read(f"{language}.words"), rules + common))
 
 
 def read_question(text: str) -> Question:
@@ -113,12 +113,7 @@ def read_question(text: str) -> Question:
         raise InputError(f"the question is longer than the limit of {MAX_LENGTH:,} characters")
     text, choices = split_choices(text)
     text = respell(text)
-    clauses, asked = [], False
-    for clause in clauses_of(text, _grammar("chinese" if _CHINESE.search(text) else "english")):
-        asks = clause.draft is not None and has(clause.draft, "Ask", "Prove")
-        clauses.append(Clause(clause.text, None) if asks and asked else clause)
-        asked |= asks
-    return Question(tuple(clauses), choices)
+    return Question(tuple(clauses_of(text, _grammar("chinese" if _CHINESE.search(text) else "english"))), choices)
 
 
 def places_asked(text: str) -> int | None:

@@ -15,10 +15,12 @@ from .grammar import Grammar, Matcher
 from .stories import Teller
 from .tokens import Token
 
+HINTS = ("bisecting", "upright", "alongside", "halfway")  # classes of words; `meanings/hints.py` follows them up
 _STOPS = {".", "?", "!", ";"}
 _COMMAS = {",", "and"}
 _BREAKS = _STOPS | _COMMAS | {"then", "if", "given", "且", "则", "若", "(", ")", ":"}
 _BEFORE_LIST = {",", "point", "if", "given", "side", "line", "点", "若", "边"}
+_AFTER_LIST = _COMMAS | {"two", "three", "两", "三", "四", "五"}
 _MOST_ENDS = 8
 _PASSED, _TOLD = 0.3, 0.1  # in unread tokens: the cost of a word that a story passes over, and of its clause
 _LONGEST = 80  # tokens, after which any comma ends an unread clause
@@ -28,18 +30,33 @@ _PAIRING = ("Role", "Such", "Upon", "Upright", "Halves", "Bisects", "Alongside")
 
 class Clause(NamedTuple):
     """`draft` is None where no rule fits. A `loose` clause has words that were passed over, since beside a picture they
-    can do no more than describe it.
+    can do no more than describe it. `hints` has the kinds of fact that its words speak of, and `names` the points,
+    lines and angles that it names, for where it is not read in full.
     """
 
     text: str
     draft: Node | None
     loose: bool = False
+    hints: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
 
 
 def clauses_of(text: str, grammar: Grammar) -> Iterator[Clause]:
-    tokens = grammar.lexicon.read(text)
+    lexicon, asked = grammar.lexicon, False
+    tokens = lexicon.read(text)
+    hinted = {at: hint for hint in HINTS for at in lexicon.covered(hint, tokens)}
     for start, (_, end, draft, loose) in _Cutter(grammar, tokens, text).spans():
-        yield Clause(text[tokens[start].start : tokens[end - 1].end], draft, loose)
+        words = text[tokens[start].start : tokens[end - 1].end]
+        asks = draft is not None and has(draft, "Ask", "Prove")
+        if asked and (asks or (loose and lexicon.has("asking", words))):
+            yield Clause(words, None)  # a second goal
+            continue
+        asked |= asks
+        hints = tuple(hinted[at] for at in range(start, end) if at in hinted and hinted.get(at - 1) != hinted[at])
+        names = (at for at in range(start, end) if tokens[at].kind == "points")
+        yield Clause(
+            words, draft, loose, hints, tuple("∠" * (tokens[at - 1].key == "∠") + tokens[at].text for at in names)
+        )
 
 
 class _Cut(NamedTuple):
@@ -59,7 +76,7 @@ class _Cutter:
 
     @cached_property
     def _teller(self) -> Teller:
-        return Teller(self._grammar, self._tokens, self._grammar.lexicon.is_story(self._text))
+        return Teller(self._grammar, self._tokens, self._grammar.lexicon.has("worldly", self._text))
 
     def spans(self) -> list[tuple[int, _Cut]]:
         cuts, start = self._cuts(), 0
@@ -123,7 +140,7 @@ class _Cutter:
         for end in range(start, len(self._tokens)):
             only_names &= isinstance(keys[end], int) or keys[end] in _BEFORE_LIST
             item = end + 1 + (keys[end + 1] in ("point", "点"))
-            in_list = isinstance(keys[end - 1], int) and keys[end - 1] == keys[item] and keys[item + 1] in _COMMAS
+            in_list = isinstance(keys[end - 1], int) and keys[end - 1] == keys[item] and keys[item + 1] in _AFTER_LIST
             depth += (keys[end] == "(") - (keys[end] == ")")
             goes_on = (depth > 0 or only_names or in_list) and end - start < _LONGEST
             if keys[end] in _STOPS or (keys[end] == "," and not goes_on):

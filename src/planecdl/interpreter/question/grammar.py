@@ -9,11 +9,12 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from ...cdl.parser import POINT
-from .tokens import Key, Lexicon, Token
+from .tokens import Key, Lexicon, Token, tokenize
 
 _CHOICE = re.compile(r"(<[^<>]+>|\[[^\[\]]+\])")
 _MOST_ENDS = 32  # of a group at one place, so that an endless list takes linear time
-_RUNS = {"noun": (("noun",), 6), "prose": (("noun", "loose", "binding"), 30)}  # of which tokens, and how many
+_ANY = (("noun", "loose", "binding"), 30)
+_RUNS = {"noun": (("noun",), 6), "filler": _ANY, "prose": _ANY}  # of which tokens, and how many
 _HOLE = re.compile(r"\$([0-9])|\b([A-Z]+)\b")
 
 
@@ -91,7 +92,7 @@ class Grammar:
 
     def _options(self, piece: str) -> list[tuple[Token, ...]]:
         choices = piece[1:-1].split("|") + [""] * (piece[0] == "[") if _CHOICE.fullmatch(piece) else [piece]
-        return [tuple(self.lexicon.read(choice)) for choice in choices]
+        return [tuple(self.lexicon.usual(tokenize(choice))) for choice in choices]
 
 
 def _joined(output: str) -> str:
@@ -104,11 +105,11 @@ def _joined(output: str) -> str:
 class Matcher:
     """All the ways in which a grammar matches one text. Each group is tried once at each position.
 
-    `{noun}` and `{prose}` match only in a story, for which `kinds` says what each token is.
+    `{noun}` and `{filler}` match only where `kinds` says what each token is, and `{prose}` only in a story too.
     """
 
-    def __init__(self, grammar: Grammar, tokens: Sequence[Token], kinds: Sequence[str] = ()) -> None:
-        self._groups, self._tokens, self._kinds = grammar.groups, tokens, kinds
+    def __init__(self, grammar: Grammar, tokens: Sequence[Token], kinds: Sequence[str] = (), story: bool = False):
+        self._groups, self._tokens, self._kinds, self._story = grammar.groups, tokens, kinds, story
         self._known: dict[tuple[str, int], dict[int, str]] = {}
 
     def match(self, group: str, start: int) -> dict[int, str]:
@@ -118,7 +119,7 @@ class Matcher:
         if start == len(self._tokens):
             return {}
         if group in _RUNS:
-            return self._run(group, start)
+            return self._run(group, start) if self._story or group != "prose" else {}
         if group not in self._groups:
             return {start + 1: self._tokens[start].text} if self._tokens[start].kind == group else {}
         found = self._known[group, start] = self._search(self._groups[group], start)
@@ -128,7 +129,7 @@ class Matcher:
         allowed, longest = _RUNS[group]
         ends = {}
         for at, kind in enumerate(self._kinds[start : start + longest], start):
-            if kind not in allowed or self._tokens[at].key in (",", ".", ";", "?"):
+            if kind not in allowed or self._tokens[at].key in (",", ".", ";", "?", ":"):
                 break
             if kind != "binding":
                 ends[at + 1] = "Nothing"

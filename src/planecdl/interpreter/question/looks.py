@@ -8,16 +8,13 @@ from collections.abc import Mapping, Sequence
 
 from ...cdl import Points
 from ...geometry.figure import Figure
+from ..agreement import degrees as degrees
 
 At = Mapping[str, complex]
 
 SAME_WAY = 4.0  # degrees
 ROUGHLY = 12.0
 _APART = 0.025  # of the picture's size
-
-
-def degrees(at: At, a: str, vertex: str, c: str) -> float:
-    return abs(math.degrees(cmath.phase((at[a] - at[vertex]) * (at[c] - at[vertex]).conjugate())))
 
 
 def way(at: At, line: Sequence[str]) -> complex:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from ...cdl import Call, Points
+from ...cdl import Call, Points, call
 from ...cdl.canonical import walk_edges
 from ...geometry.faces import describe
 from ...geometry.figure import Figure
@@ -19,6 +19,11 @@ _UPRIGHT_KINDS = ("Rectangle", "Square", "RightTriangle", "IsoscelesRightTriangl
 
 def faces_of(figure: Figure) -> list[Call]:
     return [s for s in describe(figure) if s.name == "Shape" and len(s.words) > 1 and walk_edges(s.words)[1]]
+
+
+def regions_of(figure: Figure) -> list[Call]:
+    """The faces, and each circle that nothing divides, which has no `Shape`."""
+    return faces_of(figure) + [call("Circle", (name,)) for name, c in figure.circles.items() if len(c.points) < 2]
 
 
 def _either_way(edge: Points) -> Points:

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 
 from ...cdl import Call, Number, Symbol
 from ...cdl.syntax import walk
 from ...errors import InputError
+from ..agreement import belied
 from ..drawn import Drawn
 from .clauses import Clause
 from .drafts import Contradicted, Unresolved, has
 from .meanings import Fact, Ledger
+from .meanings.hints import follow
 from .references import Scene
 from .units import Units
 
-_MOTIONS = ("Fold", "Mirror", "Turn", "Shift", "Lands", "Maps")
+_MOTIONS = ("Fold", "Mirror", "Turn", "Shift", "Lands", "Maps", "Obtained")
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class _Pass:
         goals = [clause for clause in clauses if clause.draft is not None and has(clause.draft, "Ask")]
         self._take([clause for clause in clauses if clause not in goals])
         self._take(goals)
+        for unclear, run in groupby(clauses, lambda clause: clause.loose or clause.text in self._left_out):
+            if unclear and self.scene.at:  # a comma in a list may have cut one statement into several clauses
+                pieces = list(run)
+                follow(self.ledger, [h for c in pieces for h in c.hints], [n for c in pieces for n in c.names])
 
     def _take(self, clauses: Sequence[Clause]) -> None:
         waiting: dict[Callable[[Ledger], None], Clause] = {}
@@ -56,7 +63,12 @@ class _Pass:
                 self.ledger.forget()
             if clause.draft is None:
                 continue
+            known = len(self.ledger.facts)
             self._try(partial(self.ledger.clause, clause.draft), clause)
+            if clause.loose and self.scene.at:  # the words that were passed over may have said something else
+                self.ledger.facts[known:] = [
+                    f for f in self.ledger.facts[known:] if f[0].name == "Equal" or not belied(f[0], self.scene.at)
+                ]
             waiting = dict.fromkeys(self.ledger.take_waiting(), clause) | waiting
         for work, clause in waiting.items():
             self._try(partial(work, self.ledger), clause)

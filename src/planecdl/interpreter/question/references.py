@@ -31,13 +31,17 @@ class Scene:
         self.has_circle = self.on_ground = False
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
+        self._arms: list[Points] = []  # of the angles that the question names
         self.parallel_sets = 0  # of lines with letters of their own
         self.props: dict[str, set[Points]] = {"Ramp": set(), "Standing": set()}  # a story's things that have names
         self.named: dict[str, None] = {}
         for node in (node for draft in drafts for node in walk(draft)):
-            self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle")
+            self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle") or head(node) == "CircleOf"
             self.on_ground |= node == Symbol("Ground")
             self.parallel_sets += head(node) in ("Alongside", "Parallels") and has(node, "Called")
+            if head(node) in ("MeasureOfAngle", "Bisects"):
+                angles = (split_points(each.name) for each in walk(parts(node)[-1]) if isinstance(each, Symbol))
+                self._arms += (arm for angle in angles if angle and len(angle) == 3 for arm in pairwise(angle))
             if head(node) == "Gon" and letters(parts(node)[0]) not in self.polygons:
                 self.polygons.append(letters(parts(node)[0]))
             elif head(node) == "Named" and str(parts(node)[0]) not in self.circles:
@@ -121,10 +125,10 @@ class Scene:
         drawn = self.figure.circles.get(circle)
         return bool(drawn and circle in self.at and abs(self.at[circle] - drawn.centre) > _NEAR * drawn.radius)
 
-    def at_centre(self, circle: str) -> bool:
-        """Whether the picture marks the middle of circle O with the letter O."""
-        drawn = self.figure.circles.get(circle)
-        return bool(drawn and circle in self.at and abs(self.at[circle] - drawn.centre) < _CENTRAL * drawn.radius)
+    def at_centre(self, circle: str, point: str = "") -> bool:
+        """Whether the picture marks the middle of circle O with a letter: by default, O."""
+        drawn, at = self.figure.circles.get(circle), self.at.get(point or circle, math.inf)
+        return bool(drawn and abs(at - drawn.centre) < _CENTRAL * drawn.radius)
 
     def learn(self, statements: Iterable[Call]) -> None:
         """Notes the segments that some statements speak of."""
@@ -151,9 +155,16 @@ class Scene:
             arms = [arm for arm in arms if arm in spoken or not self._loose(arm)]
         if len(arms) > 2:
             arms = [arm for arm in arms if not any({vertex, p} in self._joined_later for p in arm)]
+        if len(arms) > 2:  # and older than a line that the question never speaks of, which was drawn to solve it
+            arms = [
+                arm for arm in arms if any(self._runs_along(pair, vertex, arm) for pair in self._spoken + self._arms)
+            ]
         if len(arms) != 2 or self.in_line(arms[0][0], vertex, arms[1][0]):
             raise Unresolved
         return corners.get(frozenset(arms), (arms[0][0], vertex, arms[1][0]))
+
+    def _runs_along(self, pair: Points, vertex: str, ray: Points) -> bool:
+        return not {*pair}.isdisjoint(ray) and (vertex in pair or self.between(pair[0], vertex, pair[1]))
 
     def _loose(self, ray: Points) -> bool:
         """Whether a ray leads to nothing."""

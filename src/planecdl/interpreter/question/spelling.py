@@ -62,19 +62,27 @@ _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
 _SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
 _AREA_NAME = re.compile(r"(?<![A-Z∠△])S(\d)(?![A-Z\d])")  # an unknown, though it looks like a point
 _DEEPEST = 8
+_FIGURES = "square|rectangle|rhombus|kite|trapezoid|parallelogram|quadrilateral|triangle|right|regular|(?:semi)?circle"
 # What copying from a word processor, or recognising a scan, does to a question.
 _SLIPS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^\(?\d{4} ?\*[^)]{1,12}\)", ""),  # the year and place of an exam
+        # Where signs were replaced by words, the space before them may be missing: sinangle A, EFparallel BC.
+        (r"(?:(?<=[A-Z'])|(?<=sin|cos|tan|cot)|(?<=Rt))(?=angle|triangle|circle|parallel|perpendicular|arc )", " "),
+        (r"(?<=[A-Z]\d)(?=[a-z]{2})", " "),
+        (r"(?<=\b[a-z])(?=parallel|perpendicular)", " "),
+        (rf"(?:^|(?<=[.?!] ))A (?={_FIGURES})", "a "),  # the article, and not a point
         (r"RT(?= ?(?:△|triangle))", "Rt"),
         (r"(?<=[A-Za-z])~ ?(\d) ?~", r"\1"),
         (r"\^ ?(\d) ?\^", r"^\1"),
         (r'= ?"([\d.]+)"', r"=\1"),
-        (r"(?<=[⊙点])[0⊙](?![A-Z\d.])", "O"),
-        (r"(?<=point )0(?!\.?\d)", "O"),
+        (r"(?<=[⊙点心])0(?![A-Z\d.])|(?<=[⊙点])⊙(?![A-Z\d.])", "O"),
+        (r"(?<=[A-Z])0(?![\d.])|(?<=∠)0(?=[A-Z])", "O"),
+        (r"(?:(?<=point )|(?<=circle )|(?<=center ))0(?!\.?\d)", "O"),
         (r"\\ln(?= ?\\odot)", "In"),
-        (r"⊙([A-Z])(?=[A-Z]{2} ?=)", r"⊙\1 "),
+        (r"circle (?=[A-Z]{3} ?(?:=|perpendicular))", "⊙"),
+        (r"⊙([A-Z])(?=[A-Z]{2} ?(?:[=⊥]|perpendicular))", r"⊙\1 "),
     ]
 ]
 

@@ -37,6 +37,8 @@ class Things:
                 return name
             case "Gon" | "Named", (name,):
                 return name
+            case "CircleOf", (chord,):
+                return Symbol(self.scene.the_circle(*letters(chord)))
             case "ThePolygon", (count,):
                 return Symbol("".join(self.scene.the_polygon(int(str(count)))))
             case "Numbered", (number,):
@@ -65,7 +67,13 @@ class Things:
                 self._state(term("Kind", polygon, "RightTriangle"))
                 return term("Sqrt", term("Div", term("Add", *squares), Number("2")))  # whichever side it is
             case "Distance", (point, line):
-                return term("HeightOfTriangle", str(point) + "".join(letters(self.named(line))))
+                top, base = str(self.named(point)), letters(self.named(line))
+                # "The distance from P to the wall PD" names the distance.
+                return (
+                    term("LengthOfLine", "".join(base))
+                    if top in base
+                    else term("HeightOfTriangle", "".join((top, *base)))
+                )
             case "Gap", (line, other):
                 self._state(term("Alongside", line, other))
                 return self.named(term("Distance", letters(self.named(line))[0], other))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 
+_LONG = 7  # letters, in a word that one slip does not turn into another
 Key = str | int
 
 
@@ -66,9 +68,10 @@ class _Phrases:
 
 
 class Lexicon:
-    """The format is described at the top of `english.words`."""
+    """The format is described at the top of `english.words`. `rules` is the grammar, whose words are known too."""
 
-    def __init__(self, text: str = "") -> None:
+    def __init__(self, text: str = "", rules: str = "") -> None:
+        self._rules = rules
         self._same: dict[tuple[Key, ...], list[Token]] = {}
         self._longest: dict[Key, int] = {}
         self._classes: dict[str, _Phrases] = defaultdict(_Phrases)
@@ -86,8 +89,11 @@ class Lexicon:
                 self._longest[keys[0]] = max(len(keys), self._longest.get(keys[0], 0))
 
     def read(self, text: str) -> list[Token]:
-        """The tokens of a text, with the longest known phrase at each place in its usual spelling."""
-        tokens, found, at = tokenize(text), [], 0
+        return self.usual([self._mended(token) for token in tokenize(text)])
+
+    def usual(self, tokens: Sequence[Token]) -> list[Token]:
+        """The tokens, with the longest known phrase at each place in its usual spelling."""
+        found, at = [], 0
         keys = [token.key for token in tokens]
         while at < len(tokens):
             for end in range(min(at + self._longest.get(keys[at], 0), len(keys)), at, -1):
@@ -100,25 +106,39 @@ class Lexicon:
                 at += 1
         return found
 
-    def is_story(self, text: str) -> bool:
-        return bool(self._classes["worldly"].cover(tokenize(text)))
+    @cached_property
+    def _known(self) -> set[Key]:
+        patterns = re.findall(r"^ (.*?)(?: =>|$)", self._rules, re.MULTILINE)
+        words = re.findall("[a-z]+|[一-鿿]", re.sub(r"\{.*?\}", "", " ".join(patterns)))
+        return {*words, *(key for keys in self._same for key in keys)}
+
+    def _mended(self, token: Token) -> Token:
+        """A long word of geometry with one slip in it, such as "preimeter", as it was meant."""
+        if token.kind != "word" or len(word := str(token.key)) < _LONG or word in self._known:
+            return token
+        near = [w for w in self._classes["mended"].texts if w[0] == word[0] and abs(len(w) - len(word)) < 2]
+        return token._replace(key=next(iter(difflib.get_close_matches(word, near, 1, 0.85)), word))
+
+    def has(self, name: str, text: str) -> bool:
+        """Whether a text has a word of a class, as it is spelt there."""
+        return bool(self.covered(name, tokenize(text)))
+
+    def covered(self, name: str, tokens: Sequence[Token]) -> set[int]:
+        """The places of the tokens that are words of a class."""
+        return self._classes[name].cover(tokens)
 
     def kinds(self, tokens: Sequence[Token], story: bool) -> list[str]:
         """Whether each token is `weighty` and may not be passed over, or is `binding`, `loose` or a `noun`.
 
-        In a story only the listed words are weighty. Elsewhere all are, but for names and the descriptive ones.
+        In a story any word may be a noun. Elsewhere only those that the grammar does not know are.
         """
-        found = ["noun" if story and _is_word(token) else "loose" for token in tokens]
-        for kind in ("loose", "binding", "weighty") if story else ("binding",):
-            for i in self._classes[kind].cover(tokens):
+        found = ["noun" if _is_word(t) and (story or t.key not in self._known) else "loose" for t in tokens]
+        for kind in ("loose", "binding", "weighty"):
+            for i in self.covered(kind, tokens):
                 found[i] = kind
-        known = range(len(tokens)) if story else self._classes["descriptive"].cover(tokens)
-        return [
-            kind
-            if token.kind in ("points", "unknown") or (i in known and token.kind in ("word", "sign"))
-            else "weighty"
-            for i, (token, kind) in enumerate(zip(tokens, found, strict=True))
-        ]
+        for i in () if story else self.covered("weighty in geometry", tokens):
+            found[i] = "weighty"
+        return ["weighty" if t.kind in ("number", "attribute") else kind for t, kind in zip(tokens, found, strict=True)]
 
 
 def _is_word(token: Token) -> bool:

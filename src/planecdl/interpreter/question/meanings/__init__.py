@@ -5,6 +5,7 @@
 from . import (
     appearances,
     circles,
+    coordinates,
     ground,
     likeness,
     lines,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from ....answers.values import evaluate
 from ....cdl import Node, Symbol
 from .. import looks
 from ..drafts import Contradicted, Unresolved, head, letters, name_of, parts, term
@@ -64,11 +65,10 @@ def kiss(told: Ledger, one: Node, other: Node, point: Node, side: Node) -> None:
 
 @meaning("Radial")
 def radial(told: Ledger, line: Node, circle: Node) -> None:
-    if str(circle) not in letters(line):
-        raise Unresolved
-    (end,) = set(letters(line)) - {str(circle)}
+    (centre,) = (p for p in letters(line) if p == str(circle) or told.scene.at_centre(str(circle), p))
+    (end,) = set(letters(line)) - {centre}
     if not told.scene.off_centre(str(circle)):
-        told.say(f"IsCentreOfCircle({circle},{circle})")
+        told.say(f"IsCentreOfCircle({centre},{circle})")
     if not told.scene.off_rim(end, str(circle)):  # books also call a part of a radius "the radius OD"
         upon(told, Symbol(end), term("Rim", circle))
 
@@ -164,6 +164,14 @@ def circumference(told: Ledger) -> Node:
     return told.things.named(term("Its", "PerimeterOf"))
 
 
+@thing("Size")
+def size(told: Ledger, pair: Node) -> Node:
+    """The "size" of AB: of an arc that has lost its sign, where there is a circle."""
+    if told.scene.has_circle or told.scene.figure.circles:
+        return told.things.named(term("OfArc", "MeasureOfArc", pair, "Minor"))
+    return term("LengthOfLine", pair)
+
+
 @thing("Ranked")
 def ranked(told: Ledger, rank: Node) -> Node:
     """The larger or smaller of two circles."""
@@ -184,5 +192,5 @@ def concentric(told: Ledger, *centre: Node) -> None:
 
 @meaning("Radii")
 def radii(told: Ledger, *sizes: Node) -> None:
-    for rank, size in zip(("Small", "Large"), sorted(sizes, key=lambda size: float(str(size))), strict=True):
+    for rank, size in zip(("Small", "Large"), sorted(sizes, key=lambda size: evaluate(str(size)) or 0), strict=True):
         told.add(term("Equal", term("RadiusOfCircle", ranked(told, Symbol(rank))), size))

@@ -6,8 +6,11 @@ names no segment needs nothing from it: something stands on B9 and reaches up to
 
 from __future__ import annotations
 
+import cmath
+import math
 from itertools import combinations
 
+from ....answers.values import evaluate
 from ....cdl import Node, Number, Points, Symbol
 from .. import looks
 from ..drafts import Unresolved, head, letters, name_of, parts, term
@@ -15,6 +18,7 @@ from ..outlines import junctions
 from .ledger import Ledger, meaning, thing
 
 _TOP, _BASE, _GROUND = "T9", "B9", "G9"
+_ASTRAY = 17.0  # degrees, between a bearing and the line that is drawn for it
 _HEAD, _FEET = "U9", "V9"  # of a shorter thing, which stands between the base and the point on the ground
 
 
@@ -177,13 +181,50 @@ def sight(told: Ledger, *target: Node) -> Node:
 def bearing(told: Ledger, start: Node, end: Node, angle: Node) -> None:
     """So many degrees off north or south. The picture shows to which side, and from which axis where words do not."""
     line = (name_of(start), name_of(end))
-    steepness = incline(told, Symbol("".join(line)))
+    steepness, told.story.course = incline(told, Symbol("".join(line))), line
     if head(angle) == "Either":
         drawn, said = looks.askew(looks.way(told.scene.at, line), 1j) - 45, float(str(parts(angle)[0])) - 45
         if said and abs(drawn) < looks.SAME_WAY:
             raise Unresolved
         angle = parts(angle)[drawn * said < 0]
     told.add(term("Equal", steepness, term("Sub", Number("90"), angle)))
+
+
+@meaning("Heading")
+def heading(told: Ledger, lean: Node, *angles: Node) -> None:
+    """Something lies or travels so many degrees off north or south, and the picture shows which line that is.
+
+    `lean` is 1 for north-east and south-west, and -1 for the others. Of two angles, the words leave open which.
+    """
+    scene, (side, *offs) = told.scene, (evaluate(str(node)) or 0 for node in (lean, *angles))
+    lines = [line for line in scene.figure.lines if looks.slanted(scene.at, line)]
+    misses = {
+        (line, angle): looks.askew(looks.way(scene.at, line), cmath.rect(1, math.radians(90 - side * off)))
+        for line in lines
+        for angle, off in dict(zip(angles, offs, strict=True)).items()
+    }
+    (line, angle), *_ = near = sorted((each for each in misses if misses[each] < _ASTRAY), key=misses.__getitem__)
+    if any(other != line and misses[other, by] < misses[line, angle] + looks.SAME_WAY for other, by in near):
+        raise Unresolved
+    named = [p for p in line if p in scene.named]
+    ends = named if len(named) == 2 else (line[0], line[-1])
+    told.story.course = tuple(named) if len(named) == 2 else ()
+    told.add(term("Equal", incline(told, Symbol("".join(ends))), term("Sub", Number("90"), angle)))
+
+
+@meaning("Apart")
+def apart(told: Ledger, point: Node, distance: Node) -> None:
+    """A point is so far from what its bearing was taken from."""
+    if name_of(point) not in told.story.course:
+        raise Unresolved
+    told.add(term("Equal", course(told), distance))
+
+
+@thing("Course")
+def course(told: Ledger) -> Node:
+    """The segment that the last bearing was of."""
+    a, b = told.story.course
+    return term("LengthOfLine", a + b)
 
 
 @meaning("Reflects")

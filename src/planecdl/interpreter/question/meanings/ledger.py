@@ -150,7 +150,7 @@ class Ledger:
                 self.say(f"Equal(MeasureOfAngle({''.join(angle)}),{name})")
         stated = {canonical(fact[0]) for fact in self.facts if len(fact) == 1}
         return [
-            fact for fact in dict.fromkeys(self.facts) if len(fact) == 1 or not any(_follows(r, stated) for r in fact)
+            fact for fact in dict.fromkeys(self.facts) if len(fact) == 1 or not any(follows(r, stated) for r in fact)
         ]
 
     def centres(self) -> list[Fact]:
@@ -188,7 +188,7 @@ class Ledger:
         self.goal = claim if claim.name == "Equal" else term("Relation", claim)
 
 
-def _follows(reading: Call, stated: set[Call]) -> bool:
+def follows(reading: Call, stated: set[Call]) -> bool:
     """Whether the words go on to say which corner or sides make a polygon right, isosceles or a trapezoid."""
     ways = _SETTLED_BY.get(reading.name, ())
     return any(canonical(parse_statement(way.format(*reading.words[0]))) in stated for way in ways)

@@ -29,7 +29,9 @@ class Story:
     at: dict[str, complex] = field(default_factory=dict)  # where spare points would be in the picture
     legs: list[Points] = field(default_factory=list)  # level and upright segments that the picture need not show
     observer: str = ""
+    course: Points = ()  # the segment that the last bearing was of
     broken: bool = False  # the upright thing has snapped, and its top lies on the ground
+    places: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # coordinates, by point
     ruler: bool = False
     set_squares: int = 0
     acute: set[str] = field(default_factory=set)  # the angles that the set squares are said to have

@@ -81,6 +81,8 @@ def lands(told: Ledger, point: Node, image: Node) -> None:
     if told.motion is None and any(_pairs(fact[0], p, q) for fact in told.facts):
         return
     motion = _current(told)
+    if motion.kind == "turn" and motion.about == (p,) and q == p + "'" and not told.scene.placed(q):
+        return  # the centre, which stays where it is, under a second name
     if motion.images.setdefault(p, q) != q or (motion.kind == "turn" and (p in motion.about) != (q == p)):
         raise Unresolved
 
@@ -99,6 +101,15 @@ def maps(told: Ledger, shape: Node, image: Node) -> None:
         pairs = list(zip(moved, new, strict=True)) if len(moved) == 1 else []
     for p, q in pairs:
         lands(told, Symbol(p), Symbol(q))
+
+
+@meaning("Obtained")
+def obtained(told: Ledger, image: Node) -> None:
+    """What a motion leads to; or, where nothing moves, what has just been drawn."""
+    if told.motion or told.moving:
+        maps(told, the_moving(told), image)
+    elif len(letters(image)) > 2:
+        told.add(term("Polygon", image))
 
 
 @thing("TheCrease")

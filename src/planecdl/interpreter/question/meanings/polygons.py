@@ -82,10 +82,16 @@ def regular(told: Ledger, polygon: Node) -> None:
 
 @thing("OnlyPolygon")
 def only_polygon(told: Ledger, count: Node, *of_kind: Node) -> Node:
-    """The only polygon with so many corners that the question names, or else the picture's."""
+    """The only polygon with so many corners that the question names, or else the picture's, or a new one."""
     scene, wanted = told.scene, "".join(map(str, of_kind))
     named = [p for p in scene.polygons if len(p) == int(str(count))]
-    (corners,) = named or [the_polygon(scene.drawn, int(str(count)), wanted)]
+    if named or scene.at:
+        (corners,) = named or [the_polygon(scene.drawn, int(str(count)), wanted)]
+    elif scene.lettered:
+        raise Unresolved
+    else:  # any corner may be the special one
+        corners = tuple(told.spare() for _ in range(int(str(count))))
+        told.say(f"{wanted or 'Polygon'}({''.join(corners)})")
     scene.polygons += [corners] * (not named)
     kinds = kinds_of(told, corners)
     if wanted and not kinds:

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....cdl import Call, Node, call
+from ....cdl import Call, Node
 from ....geometry.faces import outline
 from ....geometry.figure import Figure
 from .. import looks
 from ..drafts import Unresolved, term
-from ..outlines import boundary, corners_of, faces_of, pieces, the_polygon
+from ..outlines import boundary, corners_of, pieces, regions_of, the_polygon
 from .ledger import Ledger, thing
 
 
 @thing("Shaded")
-def shaded(told: Ledger, measure: Node) -> Node:
-    return _measure(told.scene.figure, told.scene.drawn.shaded, str(measure))
+def shaded(told: Ledger, measure: Node, *colour: Node) -> Node:
+    drawn = told.scene.drawn
+    faces = [face for face in drawn.shaded if all(drawn.colours.get(face) == str(each) for each in colour)]
+    return _measure(drawn.figure, faces, str(measure))
 
 
 @thing("Unshaded")
 def unshaded(told: Ledger, measure: Node) -> Node:
     filled = [set(face.words) for face in told.scene.drawn.shaded]
-    blank = [face for face in _faces(told.scene.figure) if set(face.words) not in filled]
+    blank = [face for face in regions_of(told.scene.figure) if set(face.words) not in filled]
     return _measure(told.scene.figure, blank if filled else [], str(measure))
 
 
@@ -29,7 +31,7 @@ def unshaded(told: Ledger, measure: Node) -> Node:
 def the_figure(told: Ledger, measure: Node) -> Node:
     """What is filled in, or else all that is drawn."""
     drawn = told.scene.drawn
-    faces = drawn.shaded or _faces(drawn.figure)
+    faces = drawn.shaded or regions_of(drawn.figure)
     if not drawn.shaded and (corners := corners_of(drawn.figure, faces)) and corners != the_polygon(drawn):
         raise Unresolved  # a part of it may be only an altitude's
     return _measure(drawn.figure, faces, str(measure))
@@ -47,11 +49,6 @@ def the_sector(told: Ledger, measure: Node) -> Node:
     if len(starts - ends) != 1:
         raise Unresolved
     return term(str(measure), "".join((*(starts - ends).pop(), (ends - starts).pop()[1])))
-
-
-def _faces(figure: Figure) -> list[Call]:
-    """A circle that nothing divides has no `Shape`, and stands for its own face."""
-    return faces_of(figure) + [call("Circle", (name,)) for name, c in figure.circles.items() if len(c.points) < 2]
 
 
 def _measure(figure: Figure, faces: Sequence[Call], measure: str) -> Node:
@@ -78,7 +75,7 @@ def _holes(figure: Figure, face: Call) -> list[Call]:
     rim = outline(face, figure)
     return [
         inner
-        for piece in pieces(_faces(figure))
+        for piece in pieces(regions_of(figure))
         if all(set(face.words) != set(other.words) for other in piece)
         if all(_within(outline(other, figure), rim) for other in piece)
         for inner in piece
@@ -87,7 +84,7 @@ def _holes(figure: Figure, face: Call) -> list[Call]:
 
 
 def _inner_paths(figure: Figure, rim: Sequence[complex], but: Sequence[Call]) -> list[list[complex]]:
-    return [path for face in _faces(figure) if face not in but and _within(path := outline(face, figure), rim)]
+    return [path for face in regions_of(figure) if face not in but and _within(path := outline(face, figure), rim)]
 
 
 def _within(path: Sequence[complex], rim: Sequence[complex]) -> bool:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ....cdl import Node, Points, Symbol
+from ....cdl import Node, Number, Points, Symbol, canonical, parse_statement
+from ...agreement import shown
 from .. import looks
-from ..drafts import Unresolved, letters, term
-from .ledger import Ledger, thing
+from ..drafts import Unresolved, is_spare, letters, term
+from .ledger import Ledger, follows, meaning, thing
 from .polygons import kinds_of, on_its_base
 
 
@@ -57,6 +58,8 @@ def median_of(told: Ledger, trapezoid: Node) -> Node:
 def the_altitude(told: Ledger, polygon: Node, part: Node) -> Node:
     """The height that is drawn in a polygon, or the side that it stands on."""
     scene, corners = told.scene, letters(polygon)
+    if part == Symbol("Height") and "EquilateralTriangle" in kinds_of(told, corners):
+        return term("HeightOfTriangle", polygon)
     found = [
         (top + foot, a + b)
         for a, b in (pairwise(corners[-1:] + corners) if scene.placed(*corners) else ())
@@ -71,12 +74,78 @@ def the_altitude(told: Ledger, polygon: Node, part: Node) -> Node:
     return term("LengthOfLine", found[0][part == Symbol("Base")])
 
 
-@thing("OnHypotenuse")
-def on_hypotenuse(told: Ledger, triangle: Node) -> Node:
-    """The altitude from the right angle, which is the widest corner in the picture."""
+def _from_top(told: Ledger, triangle: Node, kind: str) -> Points:
+    """A right triangle from its right angle, or an isosceles one from its apex: as it is said to be, or drawn."""
     corners = letters(triangle)
-    if not told.scene.placed(*corners):
+    turns = [corners[i:] + corners[:i] for i in range(3)]
+    said = {turn: parse_statement(f"{kind}({''.join(turn)})") for turn in turns}
+    stated = {canonical(fact[0]) for fact in told.facts if len(fact) == 1}
+    found = [turn for turn in turns if canonical(said[turn]) in stated or follows(said[turn], stated)]
+    if not found and told.scene.placed(*corners):
+        found = [turn for turn in turns if said[turn] in shown(list(said.values()), told.scene.at)]
+    (turn,) = found
+    told.add(said[turn])
+    return turn[1:] + turn[:1] if kind == "RightTriangle" else turn
+
+
+@thing("OfRight")
+def of_right(told: Ledger, triangle: Node, part: Node) -> Node:
+    """The altitude on the hypotenuse; or "one leg" and "the other", of a triangle with no letters."""
+    top, a, b = _from_top(told, triangle, "RightTriangle")
+    if part == Symbol("Height"):
+        return term("HeightOfTriangle", top + a + b)
+    if not is_spare(top):
         raise Unresolved
-    a, vertex, c = max((corners[i:] + corners[:i] for i in range(3)), key=lambda c: looks.degrees(told.scene.at, *c))
-    told.say(f"RightTriangle({a}{vertex}{c})")
-    return term("HeightOfTriangle", vertex + c + a)
+    return term("LengthOfLine", top + (a if part == Symbol("Leg") else b))
+
+
+@thing("OfIsosceles")
+def of_isosceles(told: Ledger, triangle: Node, part: Node) -> Node:
+    top, a, b = _from_top(told, triangle, "IsoscelesTriangle")
+    lengths, angles = {"Leg": top + a, "Base": a + b}, {"Apex": b + top + a, "BaseAngle": top + a + b}
+    if part == Symbol("Height"):
+        return term("HeightOfTriangle", top + a + b)
+    return (
+        term("LengthOfLine", lengths[name]) if (name := str(part)) in lengths else term("MeasureOfAngle", angles[name])
+    )
+
+
+@thing("OfRectangle")
+def of_rectangle(told: Ledger, rectangle: Node, part: Node) -> Node:
+    """Its length, which is drawn the longer, or its width."""
+    a, b, c, _ = _corners_if(told, rectangle, "Rectangle")
+    sides = [a + b, b + c]
+    if told.scene.placed(a, b, c):
+        sides = sides[
+            :: 1 if abs(told.scene.at[a] - told.scene.at[b]) > abs(told.scene.at[b] - told.scene.at[c]) else -1
+        ]
+    elif not is_spare(a):
+        raise Unresolved
+    return term("LengthOfLine", sides[part == Symbol("Width")])
+
+
+@meaning("Twins")
+def twins(told: Ledger, polygon: Node, part: Node, one: Node, other: Node) -> None:
+    """The two legs or diagonals have two lengths, in either order."""
+    if part == Symbol("Legs"):
+        top, a, b = _from_top(told, polygon, "RightTriangle")
+        first, second = top + a, top + b
+    else:
+        a, b, c, d = letters(polygon)
+        first, second = a + c, b + d
+    told.say(f"Equal({first}+{second},({one})+({other}))")
+    told.say(f"Equal(({first}-{second})**2,(({one})-({other}))**2)")
+
+
+@meaning("Sides")
+def sides(told: Ledger, triangle: Node, *lengths: Node) -> None:
+    """The three sides of a triangle with no letters."""
+    if not is_spare((corners := letters(triangle))[0]):
+        raise Unresolved
+    for side, length in zip(pairwise(corners + corners[:1]), lengths, strict=True):
+        told.add(term("Equal", term("LengthOfLine", "".join(side)), length))
+
+
+@thing("AngleSum")
+def angle_sum(told: Ledger, polygon: Node) -> Node:
+    return Number(str(180 * (len(letters(polygon)) - 2)))
