@@ -15,6 +15,7 @@ _CHOICE = re.compile(r"(<[^<>]+>|\[[^\[\]]+\])")
 _MOST_ENDS = 32  # of a group at one place, so that an endless list takes linear time
 _ANY = (("noun", "loose", "binding"), 30)
 _RUNS = {"noun": (("noun",), 6), "filler": _ANY, "prose": _ANY}  # of which tokens, and how many
+_RUN_KINDS = ("word", "sign", "points", "unknown")
 _HOLE = re.compile(r"\$([0-9])|\b([A-Z]+)\b")
 
 
@@ -81,6 +82,7 @@ class Grammar:
     def __init__(self, text: str, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or Lexicon()
         self.groups: dict[str, _Node] = {}
+        self.openings = cache(self._openings)
         options = cache(self._options)
         for order, line in enumerate(text.splitlines()):
             if line.startswith(" "):
@@ -89,6 +91,13 @@ class Grammar:
                 self._group.rules.append(_Rule(order, _joined(output.strip()) if arrow else "$1", "", (), pieces))
             elif line and not line.startswith("#"):
                 self._group: _Node = self.groups.setdefault(line.rstrip(":"), _Node(options))
+
+    def _openings(self, group: str) -> frozenset[Key]:
+        """The keys and kinds of token with which a group can begin."""
+        if group not in self.groups:
+            return frozenset(_RUN_KINDS if group in _RUNS else [group])
+        _, words, slots = self.groups[group].branches
+        return frozenset(words).union(*map(self.openings, slots))
 
     def _options(self, piece: str) -> list[tuple[Token, ...]]:
         choices = piece[1:-1].split("|") + [""] * (piece[0] == "[") if _CHOICE.fullmatch(piece) else [piece]
@@ -109,7 +118,8 @@ class Matcher:
     """
 
     def __init__(self, grammar: Grammar, tokens: Sequence[Token], kinds: Sequence[str] = (), story: bool = False):
-        self._groups, self._tokens, self._kinds, self._story = grammar.groups, tokens, kinds, story
+        self._groups, self._openings = grammar.groups, grammar.openings
+        self._tokens, self._kinds, self._story = tokens, kinds, story
         self._known: dict[tuple[str, int], dict[int, str]] = {}
 
     def match(self, group: str, start: int) -> dict[int, str]:
@@ -144,9 +154,11 @@ class Matcher:
             for rule in ended:
                 if (at not in best or rule.order < best[at][0]) and (output := rule.apply(names, slots)) is not None:
                     best[at] = rule.order, output
-            if at < len(self._tokens) and (after := words.get((token := self._tokens[at]).key)):
+            if at == len(self._tokens):
+                continue
+            if after := words.get((token := self._tokens[at]).key):
                 paths.append((after, at + 1, (*names, token.text) if token.kind == "points" else names, slots))
             for group, after in groups.items():
-                for end, output in self.match(group, at).items():
-                    paths.append((after, end, names, (*slots, output)))
+                if token.key in (openings := self._openings(group)) or token.kind in openings:
+                    paths += [(after, end, names, (*slots, said)) for end, said in self.match(group, at).items()]
         return {end: best[end][1] for end in sorted(best)[:_MOST_ENDS]}
