@@ -24,10 +24,12 @@ _WORTH_TRYING = 3.0
 _CLASH = 3.0  # two values on one thing
 _LOOKS = 0.4  # the weight of what the page network takes a text to be about
 _NOT_TO_SCALE = 1.5  # the most that it costs for an angle to be drawn unlike its value
+_SPREAD, _OFF_SCALE, _IN_SCALE = 0.12, 3.5, 1.5  # of log lengths; the most that one costs; what one that fits gains
 _WANTED = 3.0  # the question uses this name
 _ARCED = 2.5
 _BEAM = 12
 _DEGREES = re.compile(r"(\d+)(\.\d+)?°")
+_LENGTH = re.compile(r"(\d+(?:\.\d+)?)(?: [a-z.]+)?")
 _ANGLE_NAME = re.compile(r"[1-9]|1\d|20|[αβγθ]")
 
 
@@ -92,6 +94,7 @@ class Tier:
                 for account in beam
             ]
             beam = sorted(grown, key=lambda account: account.cost)[:_BEAM]
+        beam = sorted((replace(a, cost=a.cost + judge.unevenness(a)) for a in beam), key=lambda account: account.cost)
         return [account for account in beam if account.cost < beam[0].cost + _WORTH_TRYING]
 
 
@@ -119,6 +122,16 @@ class _Judge:
                     options.append((cost - score - looks[target.role] + hints, tie))
         least = min(cost for cost, _ in options)
         return [(cost - least, tie) for cost, tie in options if cost < least + _WORTH_TRYING + _CLASH]
+
+    def unevenness(self, account: Account) -> float:
+        """Lengths are mostly drawn to about one scale. This too picks a segment, and never a value."""
+        scales = []
+        for tie in account.ties:
+            if tie.target.role == maps.SEGMENT and (number := _LENGTH.fullmatch(tie.sign.text)) and float(number[1]):
+                a, b = (self.figure.points[p] for p in tie.target.points)
+                scales.append(math.log(abs(a - b) / float(number[1]) + 1e-9))
+        strays = (sum(min(((scale - usual) / _SPREAD) ** 2, _OFF_SCALE) for scale in scales) for usual in scales)
+        return min(strays, default=0) - _IN_SCALE * len(scales[1:])
 
     def _unspanned(self, tie: Tie) -> float:
         """A dimension line is as long as its segment."""
