@@ -185,6 +185,16 @@ def test_a_leader_is_followed_to_its_angle():
     assert page.solve("Find x.").value == 72
 
 
+def test_a_dimension_line_measures_what_it_runs_along():
+    page = Page().line(150 + 330j, 400 + 100j, 850 + 330j, 400 + 560j, 150 + 330j, 850 + 330j).write({500 + 670j: "14"})
+    page.write({110 + 300j: "A", 400 + 60j: "B", 890 + 300j: "C", 350 + 580j: "D"})
+    page.arrow(455 + 670j, 150 + 670j).arrow(545 + 670j, 850 + 670j)
+    assert page.solve("Find AC.").value == pytest.approx(14)
+    page = Page().write({500 + 690j: "10"}).arrow(455 + 690j, 220 + 690j).arrow(545 + 690j, 780 + 690j)
+    page.pen.ellipse((220, 60, 780, 620), outline="#006eb9", width=6)
+    assert page.solve("Find the circumference of the circle.").value == pytest.approx(10 * math.pi)
+
+
 def test_the_answer_has_the_pictures_unit():
     page = triangle().write({500 + 650j: "9 cm", 190 + 340j: "6 cm", 720 + 330j: "8 cm"})
     result = page.solve("Find the perimeter of the triangle.")

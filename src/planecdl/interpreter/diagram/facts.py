@@ -66,6 +66,8 @@ def _equal(left: Node, right: Node) -> Call:
 
 
 def _measure(target: Target, value: Value | None = None) -> Call:
+    if not target.points:
+        return call("DiameterOfCircle", (target.circle,))
     if target.role != maps.ARC:
         return call("LengthOfLine" if target.role == maps.SEGMENT else "MeasureOfAngle", target.points)
     long = value is None or value.unit or Symbol("pi") in walk(value.amount)

@@ -58,8 +58,7 @@ def _placed(sign: Sign, strokes: list[_Stroke]) -> Sign:
     for one, other in combinations(strokes, 2):
         turn = abs(cmath.phase((one.start - sign.centre) * (other.start - sign.centre).conjugate()))
         if turn > 2.8 and sign.led < 1 - _LIKELY:
-            way = cmath.rect(1, cmath.phase(one.start - other.start))
-            return replace(sign, tip=sign.centre, placing=maps.DIMENSION, span=abs(((one.end - other.end) / way).real))
+            return replace(sign, tip=sign.centre, placing=maps.DIMENSION)
     arrows = [
         s for s in strokes if sign.led > _LIKELY or (s.headed and sign.led > _MAYBE and sign.placing != maps.DIMENSION)
     ]

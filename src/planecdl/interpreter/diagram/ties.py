@@ -13,6 +13,7 @@ import numpy as np
 from ...geometry.figure import Figure
 from . import maps
 from .clues import LINE_NAME, Clues
+from .dimensions import measured
 from .look import Look
 from .models import open_model
 from .signs import Sign
@@ -27,6 +28,7 @@ _NOT_TO_SCALE = 1.5  # the most that it costs for an angle to be drawn unlike it
 _SPREAD, _OFF_SCALE, _IN_SCALE = 0.12, 3.5, 1.5  # of log lengths; the most that one costs; what one that fits gains
 _WANTED = 3.0  # the question uses this name
 _ARCED = 2.5
+_SPANNED = 5.0  # a dimension line runs along all of it
 _BEAM = 12
 _DEGREES = re.compile(r"(\d+)(\.\d+)?°")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(?: [a-z.]+)?")
@@ -114,11 +116,13 @@ class _Judge:
         # A sign's heat peaks at about 0.9 where the network is sure of it, and it is as likely as not at 0.3.
         unreal = 6 * math.log(sign.score / 0.3)
         options: list[tuple[float, Tie | None]] = [(min(-scores[0] - looks[maps.NOTHING], unreal), None)]
+        if sign.placing != maps.BESIDE and (spanned := measured(sign, self.figure, self.look.loose_ink)):
+            targets, scores = [*targets, spanned], [*scores[: len(targets)], _SPANNED]
         for text, cost in spellings.items():
             for target, score in zip(targets[1:], scores[1:], strict=False):
                 if score > -9 and (tie := Tie(replace(sign, text=text), target)).makes_sense:
                     wanted = text in self.wanted and (tie.is_name or not text.isdecimal())
-                    hints = self._surprise(tie) + self._unspanned(tie) - _WANTED * wanted - _ARCED * self._is_arced(tie)
+                    hints = self._surprise(tie) - _WANTED * wanted - _ARCED * self._is_arced(tie)
                     options.append((cost - score - looks[target.role] + hints, tie))
         least = min(cost for cost, _ in options)
         return [(cost - least, tie) for cost, tie in options if cost < least + _WORTH_TRYING + _CLASH]
@@ -127,18 +131,16 @@ class _Judge:
         """Lengths are mostly drawn to about one scale. This too picks a segment, and never a value."""
         scales = []
         for tie in account.ties:
-            if tie.target.role == maps.SEGMENT and (number := _LENGTH.fullmatch(tie.sign.text)) and float(number[1]):
+            if (
+                tie.target.role == maps.SEGMENT
+                and tie.target.points
+                and (number := _LENGTH.fullmatch(tie.sign.text))
+                and float(number[1])
+            ):
                 a, b = (self.figure.points[p] for p in tie.target.points)
                 scales.append(math.log(abs(a - b) / float(number[1]) + 1e-9))
         strays = (sum(min(((scale - usual) / _SPREAD) ** 2, _OFF_SCALE) for scale in scales) for usual in scales)
         return min(strays, default=0) - _IN_SCALE * len(scales[1:])
-
-    def _unspanned(self, tie: Tie) -> float:
-        """A dimension line is as long as its segment."""
-        if not tie.sign.span or tie.target.role != maps.SEGMENT:
-            return 0.0
-        a, b = (self.figure.points[p] for p in tie.target.points)
-        return min((5 * (abs(a - b) / tie.sign.span - 1)) ** 2, 4) - 2
 
     def _surprise(self, tie: Tie) -> float:
         """Of two angles near 40°, the one that is drawn so is the likelier. This picks an angle, and never a value."""
