@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ...answers.units import METRES
 from ...cdl import Call, Node, Number, Symbol
-from .drafts import Unresolved, head, parts
+from .drafts import Unresolved, head, is_spare, parts
 
 _POWERS = {"LengthOf": 1, "PerimeterOf": 1, "RadiusOf": 1, "DiameterOf": 1, "HeightOf": 1, "AreaOf": 2}
 
@@ -48,7 +48,7 @@ def _power(node: Node) -> int | None:
         if head(node).startswith(prefix):
             return power
     if isinstance(node, Symbol):
-        return 0 if node.name == "pi" else None
+        return 0 if node.name == "pi" or is_spare(node.name) else None
     if head(node) not in ("Add", "Sub", "Mul", "Div"):
         return _power_of_function(node)
     powers = [each for part in parts(node) if (each := _power(part)) is not None]

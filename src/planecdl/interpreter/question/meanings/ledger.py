@@ -61,6 +61,7 @@ class Ledger:
         self.families: list[list[Points]] = []  # of drawn lines, that have been taken for named parallels
         self.on_compass: dict[str, str] = {}  # a point on the arc that is drawn round each centre
         self.regular: set[frozenset[str]] = set()
+        self.laid_by: dict[Points, str] = {}  # which words have picked out the parts of each unlettered polygon
         self.moving: Node | None = None  # what is folded, turned or translated
         self.motion: Motion | None = None
         self.story = Story()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....cdl import Call, Node
+from ....cdl import Call, Node, Number, Symbol
 from ....geometry.faces import outline
 from ....geometry.figure import Figure
 from .. import looks
@@ -41,6 +41,8 @@ def the_figure(told: Ledger, measure: Node) -> Node:
 def the_sector(told: Ledger, measure: Node) -> Node:
     """The arc of the only sector that is filled in, or else of the only one that is drawn."""
     figure = told.scene.figure
+    if not told.scene.at and not told.scene.lettered:
+        return _bare_sector(told, str(measure))
     if told.scene.drawn.shaded:
         arcs = [edge for edge in boundary(told.scene.drawn.shaded) if len(edge) == 3]
     else:
@@ -49,6 +51,16 @@ def the_sector(told: Ledger, measure: Node) -> Node:
     if len(starts - ends) != 1:
         raise Unresolved
     return term(str(measure), "".join((*(starts - ends).pop(), (ends - starts).pop()[1])))
+
+
+def _bare_sector(told: Ledger, measure: str) -> Node:
+    """With no picture and no letters, it is a share of the circle."""
+    circle, degrees = told.scene.the_circle(), Symbol("t9")
+    if measure == "MeasureOfArc":
+        return degrees
+    whole = term("AreaOfCircle" if measure == "AreaOfSector" else "PerimeterOfCircle", circle)
+    share = term("Div", term("Mul", whole, degrees), Number("360"))
+    return term("Add", share, term("DiameterOfCircle", circle)) if measure == "PerimeterOfSector" else share
 
 
 def _measure(figure: Figure, faces: Sequence[Call], measure: str) -> Node:

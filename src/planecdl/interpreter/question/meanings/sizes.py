@@ -18,6 +18,13 @@ def _corners_if(told: Ledger, polygon: Node, *kinds: str) -> Points:
     return letters(polygon)
 
 
+def _unlettered(told: Ledger, polygon: Node, way: str) -> Points:
+    """Where a polygon has no letters, "the base" or "one leg" may be whichever we please: but only in one such way."""
+    if not is_spare((corners := letters(polygon))[0]) or told.laid_by.setdefault(corners, way) != way:
+        raise Unresolved
+    return corners
+
+
 @thing("Side")
 def side_length(told: Ledger, polygon: Node) -> Node:
     """Only a polygon with equal sides has one side length; and so with the diagonal and the angle."""
@@ -56,10 +63,11 @@ def median_of(told: Ledger, trapezoid: Node) -> Node:
 
 @thing("TheAltitude")
 def the_altitude(told: Ledger, polygon: Node, part: Node) -> Node:
-    """The height that is drawn in a polygon, or the side that it stands on."""
+    """The height that is drawn in a polygon, or the side that it stands on. With no picture, that is its second."""
     scene, corners = told.scene, letters(polygon)
-    if part == Symbol("Height") and "EquilateralTriangle" in kinds_of(told, corners):
-        return term("HeightOfTriangle", polygon)
+    if "EquilateralTriangle" in kinds_of(told, corners) or (not scene.at and _unlettered(told, polygon, "base")):
+        height = term("HeightOfTriangle" if len(corners) == 3 else "HeightOfQuadrilateral", polygon)
+        return height if part == Symbol("Height") else term("LengthOfLine", "".join(corners[1:3]))
     found = [
         (top + foot, a + b)
         for a, b in (pairwise(corners[-1:] + corners) if scene.placed(*corners) else ())
@@ -94,8 +102,7 @@ def of_right(told: Ledger, triangle: Node, part: Node) -> Node:
     top, a, b = _from_top(told, triangle, "RightTriangle")
     if part == Symbol("Height"):
         return term("HeightOfTriangle", top + a + b)
-    if not is_spare(top):
-        raise Unresolved
+    _unlettered(told, triangle, "legs")
     return term("LengthOfLine", top + (a if part == Symbol("Leg") else b))
 
 
@@ -110,6 +117,12 @@ def of_isosceles(told: Ledger, triangle: Node, part: Node) -> Node:
     )
 
 
+@thing("Leg")
+def leg(told: Ledger, triangle: Node) -> Node:
+    of_kind = of_right if "RightTriangle" in kinds_of(told, letters(triangle)) else of_isosceles
+    return of_kind(told, triangle, Symbol("Leg"))
+
+
 @thing("OfRectangle")
 def of_rectangle(told: Ledger, rectangle: Node, part: Node) -> Node:
     """Its length, which is drawn the longer, or its width."""
@@ -119,17 +132,20 @@ def of_rectangle(told: Ledger, rectangle: Node, part: Node) -> Node:
         sides = sides[
             :: 1 if abs(told.scene.at[a] - told.scene.at[b]) > abs(told.scene.at[b] - told.scene.at[c]) else -1
         ]
-    elif not is_spare(a):
-        raise Unresolved
+    else:
+        _unlettered(told, rectangle, "length")
     return term("LengthOfLine", sides[part == Symbol("Width")])
 
 
 @meaning("Twins")
 def twins(told: Ledger, polygon: Node, part: Node, one: Node, other: Node) -> None:
-    """The two legs or diagonals have two lengths, in either order."""
+    """The two legs, diagonals or bases have two lengths, in either order."""
     if part == Symbol("Legs"):
         top, a, b = _from_top(told, polygon, "RightTriangle")
         first, second = top + a, top + b
+    elif part == Symbol("Bases"):
+        a, b, c, d = _unlettered(told, polygon, "base")
+        first, second = a + d, b + c
     else:
         a, b, c, d = letters(polygon)
         first, second = a + c, b + d
@@ -140,10 +156,28 @@ def twins(told: Ledger, polygon: Node, part: Node, one: Node, other: Node) -> No
 @meaning("Sides")
 def sides(told: Ledger, triangle: Node, *lengths: Node) -> None:
     """The three sides of a triangle with no letters."""
-    if not is_spare((corners := letters(triangle))[0]):
-        raise Unresolved
+    corners = _unlettered(told, triangle, "sides")
     for side, length in zip(pairwise(corners + corners[:1]), lengths, strict=True):
         told.add(term("Equal", term("LengthOfLine", "".join(side)), length))
+
+
+@thing("OfAngles")
+def of_angles(told: Ledger, triangle: Node, which: Node) -> Node:
+    """The first, second or third angle of a triangle with no letters. The second is the right one, if any is."""
+    a, b, c = _unlettered(told, triangle, "angles")
+    if kinds_of(told, (a, b, c)) - {"RightTriangle"}:
+        raise Unresolved  # which of them are the equal ones is not said
+    return term("MeasureOfAngle", [c + a + b, a + b + c, b + c + a][int(str(which)) - 1])
+
+
+@thing("RadiusOf")
+def radius_of(told: Ledger, triangle: Node, circle: Node) -> Node:
+    """Of a triangle's incircle or circumcircle."""
+    a, b, c = letters(triangle)
+    area, sides = term("AreaOfTriangle", triangle), [term("LengthOfLine", side) for side in (a + b, b + c, c + a)]
+    if circle == Symbol("Inside"):
+        return term("Div", term("Mul", Number("2"), area), term("Add", *sides))
+    return term("Div", term("Mul", *sides), term("Mul", Number("4"), area))
 
 
 @thing("AngleSum")
