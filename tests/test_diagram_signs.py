@@ -6,6 +6,8 @@ import json
 import math
 import random
 from collections import Counter
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -23,6 +25,7 @@ from planecdl.geometry.figure import Circle, Figure
 from planecdl.interpreter.diagram import maps
 from planecdl.interpreter.diagram.clues import Clues
 from planecdl.interpreter.diagram.facts import centres, stated, tangents
+from planecdl.interpreter.diagram.leaders import followed
 from planecdl.interpreter.diagram.signs import Sign
 from planecdl.interpreter.diagram.spelling import ALPHABET, strip
 from planecdl.interpreter.diagram.targets import Target, opening, targets_of
@@ -207,6 +210,17 @@ def test_numbered_angles_and_named_lines():
     result = page.solve("a∥b, ∠1=55°. Find ∠2.")
     assert result.value == 125
     assert (set(result.seen.angles), set(result.seen.lines)) == ({"1", "2"}, {"a", "b"})
+
+
+def test_the_arc_beside_an_angles_number_is_no_leader():
+    number = Sign(maps.TEXT, 50 + 50j, 7 + 12j, 50 + 50j, led=0.05, roles=(-5.0, -0.1, -5.0, -5.0, -5.0))
+    stroke = np.array(
+        [58 + step + 50j for step in range(30)] + [87 + complex(x, 50 + y) for x in range(4) for y in range(-3, 4)]
+    )
+    look = SimpleNamespace(loose_ink=stroke)
+    assert followed(look, [number])[0].placing == maps.BESIDE
+    assert followed(look, [replace(number, led=0.9)])[0].placing == maps.LEADER
+    assert followed(look, [replace(number, size=14 + 12j)])[0].placing == maps.LEADER
 
 
 def test_a_named_line_that_meets_nothing_keeps_its_ends():

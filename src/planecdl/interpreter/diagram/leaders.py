@@ -28,7 +28,14 @@ class _Stroke:
 
 def followed(look: Look, texts: Sequence[Sign]) -> list[Sign]:
     """The texts, each with its true tip in place of the page network's guess."""
-    return [_placed(sign, _strokes(sign, look.loose_ink) if len(look.loose_ink) < _MOST_INK else []) for sign in texts]
+    ink = look.loose_ink
+    return [_placed(s, _strokes(s, ink) if len(ink) < _MOST_INK and not _is_numbering(s) else []) for s in texts]
+
+
+def _is_numbering(sign: Sign) -> bool:
+    """A lone character in an angle mostly has the angle's arc beside it, which is no leader."""
+    narrow = sign.size.real < 0.9 * sign.size.imag
+    return narrow and sign.led < 0.5 and sign.placing == maps.BESIDE and max(sign.roles) == sign.roles[maps.ANGLE]
 
 
 def _strokes(sign: Sign, ink: Array) -> list[_Stroke]:
