@@ -145,6 +145,7 @@ ROOT3 = math.sqrt(3)
         ("Tom sketches a neat bisector for ∠ABC. AB = 6, AC = 9 and BC = 10. Find BF.", CUT, None),
         ("AB∥CD, DE⊥AC and ∠A = 130°. Find ∠D.", HELPED, 40),
         ("In the coordinate plane, A(4, 3). Find tan∠AOZ.", AXES, 0.75),
+        ("A is (4, 3). Find OA.", picture("OA AB", O=0j, A=3 + 2j, B=3), None),
         ("Find the scale factor from the blue to the green figure.", PAIR, 1.5),
         ("Find the area of the red region.", PAIR, None),
         ("A boat heads 60° east of north, and later 30° east of south. AB = 4 and BC = 3. Find AC.", COURSE, 5),

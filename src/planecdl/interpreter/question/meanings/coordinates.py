@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from ....answers.values import evaluate
 from ....cdl import Node, Number, Symbol
+from .. import looks
 from ..drafts import name_of, term
+from ..references import Scene
 from .ground import ground, rise, run
 from .ledger import Ledger, meaning, thing
 
@@ -16,13 +18,13 @@ def origin(told: Ledger) -> Node:
 
 @meaning("Located")
 def located(told: Ledger, point: Node, x: Node, y: Node) -> None:
-    """Beside a picture with the origin O, a point's offsets along the drawn axes. The picture has their signs."""
+    """Its distances from the other such points; and its offsets along any drawn axes, whose signs the picture has."""
     p = name_of(point)
     for q, (u, v) in told.story.places.items():
         if q != p:
             told.say(f"Equal({p}{q},Sqrt((({x})-({u}))**2+(({y})-({v}))**2))")
     told.story.places[p] = x, y
-    if p == "O" or not told.scene.placed("O", p) or "O" in told.story.places:
+    if "O" in told.story.places or not told.scene.placed(p) or not _has_axes(told.scene):
         return
     ground(told)
     across, up = (term("Sqrt", term("Pow", each, Number("2"))) for each in (x, y))
@@ -31,3 +33,8 @@ def located(told: Ledger, point: Node, x: Node, y: Node) -> None:
     else:
         told.add(term("Equal", run(told, Symbol("O" + p)), across))
         told.add(term("Equal", rise(told, Symbol("O" + p)), up))
+
+
+def _has_axes(scene: Scene) -> bool:
+    lines = [line for line in scene.figure.lines if "O" in line]
+    return all(any(runs(scene.at, line) for line in lines) for runs in (looks.level, looks.plumb))
