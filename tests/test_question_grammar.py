@@ -1,16 +1,19 @@
 """The grammar's files are data, so their slips show only when a question meets them. These tests look for them."""
 
+import random
 import re
 from graphlib import TopologicalSorter
-from importlib import resources
 
 import pytest
+from sentences import FILES, Sentences
+from test_question_wording import ROUND, TRIANGLE
 
 from planecdl.cdl import VOCABULARY
-from planecdl.interpreter.question import _grammar
+from planecdl.geometry.figure import Figure
+from planecdl.interpreter.drawn import Drawn
+from planecdl.interpreter.question import _grammar, read_question
 from planecdl.interpreter.question.meanings.ledger import _MEANINGS, _THINGS
 
-FILES = resources.files("planecdl.interpreter.question")
 BUILT_IN = {"number", "unknown", "attribute", "noun", "filler", "prose"}
 LANGUAGES = pytest.mark.parametrize("language", ["english", "chinese"])
 
@@ -56,3 +59,15 @@ def test_every_term_has_a_meaning_and_is_described():
     terms = set(re.findall(r"(?<![\w$])[A-Z][a-z][A-Za-z]*(?=\()", outputs)) | set(_MEANINGS) | set(_THINGS)
     assert {term for term in terms - set(VOCABULARY) - {"And"} if not re.search(rf"\b{term}\b", header)} == set()
     assert {term for term in {*_MEANINGS, *_THINGS} if not re.search(rf"\b{term}\b", outputs)} == set()
+
+
+@pytest.mark.parametrize(("language", "opening"), [("english", "In triangle ABC, "), ("chinese", "在△ABC中，")])
+def test_every_rule_can_be_read_beside_any_picture(language, opening):
+    letter_lost = Figure({"A": 0j, "B": 2 + 0j, "D": 1 + 1j}, (("A", "B"), ("A", "D"), ("B", "D")), {})
+    read = []
+    for clause in Sentences(language, random.Random(0)).every_rule():
+        question = read_question(opening + clause)
+        for figure in (None, TRIANGLE, ROUND, letter_lost):
+            assert set(question.against(figure and Drawn(figure)).left_out) <= {c.text for c in question.clauses}
+        read.append(not question.blocking(picture=True))
+    assert sum(read) > 0.85 * len(read)

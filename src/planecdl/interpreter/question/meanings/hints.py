@@ -46,7 +46,8 @@ def _bisectors(scene: Scene, angles: list[Points], segments: list[Points]) -> It
     for angle in angles or corners:
         with suppress(Unresolved, ValueError):
             a, vertex, c = scene.corner(angle[0]) if len(angle) == 1 else angle
-            rays = [ray for ray in scene.rays(vertex) if _halves(scene, a, vertex, c, ray[0])]
+            drawn = scene.rays(vertex) if scene.placed(a, c) else []
+            rays = [ray for ray in drawn if _halves(scene, a, vertex, c, ray[0])]
             (ray,) = (ray for ray in rays if angles or any({*segment} <= {vertex, *ray} for segment in segments))
             yield f"IsBisectorOfAngle({vertex}{ray[0]},{a}{vertex}{c})"
 

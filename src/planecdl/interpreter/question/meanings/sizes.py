@@ -117,8 +117,8 @@ def of_isosceles(told: Ledger, triangle: Node, part: Node) -> Node:
     )
 
 
-@thing("Leg")
-def leg(told: Ledger, triangle: Node) -> Node:
+@thing("LegOf")
+def leg_of(told: Ledger, triangle: Node) -> Node:
     of_kind = of_right if "RightTriangle" in kinds_of(told, letters(triangle)) else of_isosceles
     return of_kind(told, triangle, Symbol("Leg"))
 
