@@ -17,7 +17,7 @@ from planecdl.interpreter.diagram import maps  # noqa: E402
 from planecdl.interpreter.diagram.picture import load_picture, open_picture  # noqa: E402
 from planecdl.interpreter.diagram.reader import DiagramReader  # noqa: E402
 from planecdl.interpreter.diagram.values import value_of  # noqa: E402
-from planecdl.training.diagram import books, fits, texts  # noqa: E402
+from planecdl.training.diagram import books, fits, pgdp, texts  # noqa: E402
 from planecdl.training.diagram.recipe import Fonts  # noqa: E402
 from planecdl.training.diagram.render import render  # noqa: E402
 from planecdl.training.diagram.samples import sample  # noqa: E402
@@ -80,6 +80,17 @@ def test_a_books_boxes_get_their_values():
     notes = books.label(row, picture, reader.speller).notes
     assert sorted(note.sign.text for note in notes) == ["7", "8", "9"]
     assert all(abs(note.sign.centre - sum(note.about[0].points) / 2) < 50 for note in notes)
+
+
+def test_the_books_own_labels_correct_the_part_that_a_value_is_tied_to():
+    at = {"A": 100 + 100j, "B": 300 + 100j, "C": 180 + 250j}
+    said = ["Equals(LengthOf(Line(A, B)), 7)", "Equals(LengthOf(Line(A, C)), 9)"]
+    own = {
+        "point_positions": {"P": [11, 20], "Q": [208, 22], "R": [90, 169], "S": [150, 90]},
+        "diagram_logic_form": ["Equals(LengthOf(Line(Q, R)), 7)", "Equals(LengthOf(Line(Q, Z)), 9)"],
+    }
+    values = pgdp.facts_of(said, at).corrected(pgdp.own_facts(own, list(at.values()))).values
+    assert [(text, about.points) for text, (about,) in values] == [("7", (at["B"], at["C"])), ("9", (at["A"], at["C"]))]
 
 
 def test_training_resumes_and_exports_a_network_that_the_reader_loads(cli, tmp_path):

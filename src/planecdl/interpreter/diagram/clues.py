@@ -32,7 +32,7 @@ _WORDING = [
     re.compile(pattern)
     for pattern in (".*°", ".* [a-z].*", r"\d", r"1\d", "1", r"\d+", "[xyz]", "[a-d]", "[e-w]", "[a-w][1-4]", "[αβγθ]")
 ] + [re.compile(pattern) for pattern in (".*[-+].*", ".*[√/.].*", r"\(?\d+[.)]")]
-_OF_SIGN, _OF_PAIR = maps.KINDS + 3 + len(_WORDING) + 6, 19
+_OF_SIGN, _OF_PAIR = maps.KINDS + 3 + len(_WORDING) + 6, 22
 CLUES = _OF_SIGN + maps.ROLES + 3 * _OF_PAIR
 
 
@@ -126,8 +126,13 @@ class Clues:
         within = line[min(line.index(first), line.index(last)) + 1 : max(line.index(first), line.index(last))]
         sides = [[(ray / way / abs(ray or 1)).imag * math.copysign(1, aside) for ray in self.rays[p]] for p in within]
         nearest = min((abs(((self.at[p] - spot) / way).real) for p in within), default=length)
+        # A long text stands with one of its ends, and not its middle, by what it is about.
+        half = max(box.real - box.imag, 0) / 2
+        end = min(spot - half, spot + half, key=lambda z: abs(z - (a + b) / 2))
         return [
             min(abs(2 * along / length - 1), 3),
+            min(abs(2 * ((end - a) / way).real / length - 1), 3),
+            *self._squashed(abs(end - (a + b) / 2), abs((spot - (a + b) / 2).imag)),
             *self._squashed(along, length / 2 - along, abs(aside), abs(aside) - reach(box, 1j * way), length),
             *self._squashed(reach(box, way), nearest),
             *(self._is_loose(first), self._is_loose(last), bool(within)),

@@ -33,7 +33,9 @@ _UNMATCHED = 16.0  # in nats: a box is left without a text rather than read as o
 def label(row: dict[str, Any], image: Image.Image, speller: Speller) -> Truth:
     form, ink = row["pgdp_form"], Ink(np.asarray(image))
     truth = Truth(pgdp.scene_of(form, ink, complex(*image.size)), unknown=("dots", "shades"))
-    facts, texts, arrows = pgdp.facts_of(form), [], []
+    facts, texts, arrows = pgdp.facts_of(form["diagram_logic_forms"], pgdp.positions(form)), [], []
+    if own := row.get("logic_form"):
+        facts = facts.corrected(pgdp.own_facts(own, truth.scene.points))
     for symbol in row["symbols"]:
         (*count, kind), box = symbol["kind"].split(), symbol["box"]
         if kind == "text":

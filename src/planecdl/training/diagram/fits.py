@@ -98,7 +98,7 @@ def _lettered(look: Look, naming: Naming, scene: Scene) -> Truth:
         point = complex(points[np.abs(points - target).argmin()])
         name = naming.labels[label] if label in naming.labels else maps.LETTERS[seen.letters[label].argmax()]
         point = scene.named[name] if label in naming.labels else point
-        truth.labels.append(Label(centre, 0, name[0], maps.SUFFIXES[seen.suffixes[label].argmax()], point))
+        truth.labels.append(Label(centre, 0j, name[0], maps.SUFFIXES[seen.suffixes[label].argmax()], point))
     doubtful = any(seen.label_scores[label] < 0.6 or seen.letters[label].max() < -0.1 for label in others)
     if doubtful or naming.guessed or len({label.letter for label in truth.labels}) < len(truth.labels):
         truth.labels = truth.labels[: len(naming.labels)]

@@ -1,9 +1,10 @@
-"""Reads the labels that PGDP gives a picture of Geometry3K: its figure, and what is said about each part of it."""
+"""Reads the labels of a picture of Geometry3K, PGDP's and its own: the figure, and what is said about each part."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -28,6 +29,7 @@ _FROM_LATEX = [
     (" ", ""),
 ]
 _SLACK = 4.0
+_SAME = 10.0  # in pixels, between two labellings of one point
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,14 @@ class Facts:
 
     values: list[tuple[str, list[About]]]
     marked: dict[int, list[About]]
+
+    def corrected(self, own: Facts) -> Facts:
+        """PGDP often gives a value to the nearest part, where Geometry3K's own labels have the one that is meant."""
+        values = []
+        for text, abouts in self.values:
+            theirs = [about for other, meant in own.values if other == text for about in meant]
+            values.append((text, [about for about in theirs if about.role == abouts[0].role] or theirs or abouts))
+        return Facts(values, self.marked)
 
 
 def positions(form: dict[str, Any]) -> dict[str, complex]:
@@ -69,10 +79,25 @@ def _lies_on(z: complex, a: complex, b: complex) -> bool:
     return abs(placed.imag * (b - a)) < _SLACK and -0.01 < placed.real < 1.01
 
 
-def facts_of(form: dict[str, Any]) -> Facts:
-    at, facts = positions(form), Facts([], defaultdict(list))
-    for fact in form["diagram_logic_forms"]:
-        parts = [(kind, tuple(at[p] for p in names.split(", "))) for kind, names in _PART.findall(fact)]
+def own_facts(form: dict[str, Any], points: list[complex]) -> Facts:
+    """Geometry3K's own labels. Their positions are shifted, so they are first laid over `points`."""
+    if not (at := positions(form)) or not points:
+        return Facts([], {})
+    ways = np.subtract.outer(points, list(at.values())).ravel()
+    shift = ways[np.exp(-((np.abs(ways[:, None] - ways) / _SAME) ** 2)).sum(1).argmax()]
+    for name, z in at.items():
+        nearest = min(points, key=lambda point: abs(point - z - shift))
+        at[name] = nearest if abs(nearest - z - shift) < 2 * _SAME else complex(z + shift)
+    return facts_of(form["diagram_logic_form"], at, form.get("circle_instances", ()))
+
+
+def facts_of(said: Sequence[str], at: Mapping[str, complex], centres: Sequence[str] = ()) -> Facts:
+    """An angle at one of `centres` may stand for its arc."""
+    facts = Facts([], defaultdict(list))
+    for fact in said:
+        named = [(kind, names.split(", ")) for kind, names in _PART.findall(fact)]
+        named += [("Arc", names) for kind, names in named if kind == "Angle" and names[1] in centres]
+        parts = [(kind, tuple(at[p] for p in names)) for kind, names in named if at.keys() >= set(names)]
         abouts = [about for kind, points in parts for about in _abouts(kind, points)]
         if (valued := _VALUED.fullmatch(fact)) and abouts:
             text = valued[1] or valued[2]

@@ -69,7 +69,7 @@ def train_ties(corpus: Corpus, recipe: Recipe, report: Callable[[str], None]) ->
 
 
 def _trusted(truth: Truth) -> Truth:
-    """PGDP's facts often tie a text to what it stands beside, though a leader or a dimension line says otherwise."""
+    """A book's labels often tie a text to what it stands beside, though a leader or a dimension line says otherwise."""
     notes = [note if note.sign.placing == maps.BESIDE else replace(note, about=()) for note in truth.notes]
     return replace(truth, notes=notes)
 

@@ -47,7 +47,10 @@ class Writer:
         if rng.random() < 0.8:  # outside the figure first
             sides.sort(key=lambda side: (((a + b) / 2 - self.canvas.middle) / (1j * way * side)).real < 0)
         along = [0.5 + rng.gauss(0, spread) for spread in (0.03, 0.08, 0.13)]
-        spots = [a + (b - a) * t + 1j * way * side * away for t in along for side in sides]
+        shifts = [1j * way * side * away for side in sides]
+        if abs(way.imag) > 0.5 and rng.random() < 0.6:  # books set a text level with the middle of a steep line
+            shifts = [math.copysign(away / abs(way.imag), shift.real) for shift in shifts]
+        spots = [a + (b - a) * t + shift for t in along for shift in shifts]
         cramped = abs(b - a) < 1.4 * reach(box, way)
         if cramped or rng.random() < 0.08 or not self._beside(text, mask, about, spots):
             self._led(text, mask, about, a + (b - a) * rng.uniform(0.3, 0.7))
