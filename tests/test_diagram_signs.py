@@ -115,6 +115,11 @@ def test_a_crossing_near_the_middle_is_no_centre_and_a_secant_no_tangent():
     assert list(map(str, tangents(figure))) == ["IsTangentOfCircle(PC,K)"]
 
 
+def test_a_point_in_the_middle_of_a_lone_chord_is_the_centre():
+    figure = Figure({"A": -1 + 0j, "B": 1 + 0j, "E": 0j}, (tuple("AEB"),), {"K": Circle(0, 1, tuple("BA"))})
+    assert list(map(str, centres(figure, set()))) == ["IsCentreOfCircle(E,K)"]
+
+
 def drawn(cdl):
     return draw(parse_problem(cdl), "png")
 
@@ -202,6 +207,26 @@ def test_the_answer_has_the_pictures_unit():
     page = triangle().write({500 + 650j: "9 cm", 190 + 340j: "6 cm", 720 + 330j: "8 cm"})
     result = page.solve("Find the perimeter of the triangle.")
     assert (result.value, result.unit) == (23, "cm")
+
+
+def test_two_values_in_a_row_are_those_of_two_parts():
+    page = Page().line(60 + 600j, 940 + 600j, 250 + 238j, 60 + 600j).line(250 + 238j, 250 + 600j)
+    page.write({30 + 630j: "A", 970 + 630j: "B", 250 + 195j: "C", 250 + 640j: "D", 150 + 640j: "9", 555 + 640j: "16"})
+    assert page.solve("Find AB.").value == pytest.approx(25)
+
+
+def test_a_long_value_is_not_cut_off_with_the_margin():
+    page = Page().line(420 + 250j, 580 + 250j, 580 + 450j, 420 + 450j, 420 + 250j)
+    page.write({320 + 350j: "14x + 23", 670 + 350j: "20x + 5"})
+    assert page.solve("The quadrilateral is a rectangle. Find x.").value == pytest.approx(3)
+
+
+@pytest.mark.parametrize("gap", [26, 30])
+@pytest.mark.parametrize(("over", "under"), ["57", "38", "14", "29"])
+def test_a_stacked_fraction_is_read_whole(over, under, gap):
+    page = triangle().line(480 + 675j, 520 + 675j, colour="black", width=4)
+    page.write({complex(500, 675 - gap): over, complex(500, 675 + gap): under, 110 + 620j: "A", 890 + 620j: "B"})
+    assert page.solve("Find AB.").answer == f"{over}/{under}"
 
 
 def test_numbered_angles_and_named_lines():

@@ -21,7 +21,7 @@ from .ties import Tie
 from .values import Value, value_of
 
 _CENTRAL = 0.06  # of the radius
-_GRAZING = 0.13  # in radians, between a line and the circle's own direction
+_GRAZING = 0.2  # in radians, between a line and the circle's own direction
 _UNLIKE = 0.35  # in radians, between angles whose arcs only point them out
 
 
@@ -97,11 +97,12 @@ def _parallel(one: Points, other: Points, figure: Figure, tips: Set[str]) -> lis
 
 
 def centres(figure: Figure, dotted: Set[str]) -> Iterator[Call]:
-    """A point in the middle of a circle is its centre if it has a dot, or a radius ends there."""
+    """A point in the middle of a circle is its centre if it has a dot, ends a radius, or marks no crossing."""
     for name, circle in figure.circles.items():
         for p in (p for p, z in figure.points.items() if abs(z - circle.centre) < _CENTRAL * circle.radius):
-            ends = [line for line in figure.lines if p in (line[0], line[-1])]
-            if p in dotted or p == "O" or any(set(line) & set(circle.points) for line in ends):
+            through = [line for line in figure.lines if p in line]
+            radii = [line for line in through if p in (line[0], line[-1]) and set(line) & set(circle.points)]
+            if p in dotted or p == "O" or radii or len(through) < 2:
                 yield call("IsCentreOfCircle", (p,), (name,))
                 break
 

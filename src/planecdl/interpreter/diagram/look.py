@@ -14,6 +14,7 @@ from ...geometry.space import Array
 from . import maps
 from .detect import Detection
 from .picture import Page, Picture
+from .signs import Sign
 from .trace import Tracing
 
 _FINE = 2  # thin strokes are looked for at this many times the size of the page
@@ -34,11 +35,17 @@ class Look:
         return bool(found and self.seen.lines.mean() < 0.2 and rough.mean() < 0.5)
 
     def extent(self) -> tuple[complex, complex]:
-        """The corners of the figure, on the opened picture."""
+        """The corners of the figure and the values beside it, on the opened picture."""
         strokes = self._strokes()
         sizes = [abs(stroke - stroke[0]).max() for stroke in strokes]
         # A dash or an underline in the prose is no part of the figure.
         spots = np.concatenate([stroke for stroke, size in zip(strokes, sizes, strict=True) if size > 0.3 * max(sizes)])
+        low, high = complex(spots.real.min(), spots.imag.min()), complex(spots.real.max(), spots.imag.max())
+        figure = Sign(maps.TEXT, (low + high) / 2, high - low, low)
+        for text in self.seen.signs:
+            ends = text.centre + np.array([-0.5, 0.5]) * text.size
+            if text.kind == maps.TEXT and text.score > 0.5 and figure.gap(ends).min() < text.size.imag:
+                spots = np.concatenate([spots, ends])
         spots = spots * self.page.scale + self.page.shift
         return complex(spots.real.min(), spots.imag.min()), complex(spots.real.max(), spots.imag.max())
 

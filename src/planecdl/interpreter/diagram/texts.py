@@ -8,7 +8,10 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from statistics import median
 
+from PIL import Image
+
 from . import maps
+from .fractions import halves
 from .leaders import followed
 from .look import Look
 from .signs import Sign
@@ -17,6 +20,7 @@ from .spelling import Speller, strip
 _LOOKALIKES = str.maketrans("CKPSUVWXYZ", "ckpsuvwxyz")
 _NO_CAPITAL = re.compile("[abdefghlmnqrt][1-4]?")  # small letters that look like none
 _TWINS = {"1": "l", "l": "1", "I": "1"}
+_SURE = 0.9
 _ROOMY, _TALL = 0.6 + 0.2j, 0.6 + 0.7j  # added to a box, in its heights; a stacked fraction needs the second
 
 
@@ -38,6 +42,11 @@ def spelt(look: Look, speller: Speller) -> dict[Sign, dict[str, float]]:
         return speller([strip(picture.image, box.centre, box.size) for box in boxes]) if boxes else []
 
     usual = median(sign.size.imag for sign in texts)
+    for sign in sorted(texts, key=lambda sign: -sign.score):
+        if sign in texts and (fraction := _fraction(picture.image, sign.moved(*to_image), speller)):
+            whole = fraction[0].moved(1 / to_image[0], -to_image[1] / to_image[0])
+            signs[whole] = fraction[1]
+            texts = [other for other in texts if whole.gap(other.centre) and other != sign]
     # A box that clips 2x+7 gives x+7, a value as good as any. So each text is read in a roomier box as well.
     for sign, *views in zip(texts, read(texts, 0), read(texts, _ROOMY), strict=True):
         if sign.size.imag > 1.3 * usual or any("/" in text for view in views for text in view):
@@ -49,6 +58,20 @@ def spelt(look: Look, speller: Speller) -> dict[Sign, dict[str, float]]:
                 spellings.setdefault(_TWINS[best], 2.0)
             signs[replace(sign, text=best)] = {text: cost for text, cost in spellings.items() if text}
     return signs
+
+
+def _fraction(image: Image.Image, text: Sign, speller: Speller) -> tuple[Sign, dict[str, float]] | None:
+    """A stacked fraction and its spellings. The page network's box may hold only half of it: 7, for 5/7."""
+    if not (parts := halves(image, text)):
+        return None
+    over, under = speller([strip(image, part.centre, part.size) for part in parts])
+    spellings = {f"{a}/{b}": over[a] + under[b] for a in over for b in under if a.isdecimal() and b.isdecimal()}
+    if not spellings:
+        return None
+    spellings, centre = _merged([spellings]), (parts[0].centre + parts[1].centre) / 2
+    size = parts[0].size + parts[1].centre - parts[0].centre
+    tip = text.tip if text.placing == maps.LEADER else centre
+    return replace(text, centre=centre, size=size, tip=tip, text=next(iter(spellings)), score=_SURE), spellings
 
 
 def _at_loose_ends(look: Look, texts: list[Sign]) -> list[Sign]:

@@ -6,11 +6,13 @@ import math
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
 from ...geometry.figure import Figure
+from ..question.outlines import between
 from . import maps
 from .clues import LINE_NAME, Clues
 from .dimensions import measured
@@ -22,7 +24,8 @@ from .values import value_of
 
 # Costs are negative log-likelihoods, roughly.
 _WORTH_TRYING = 3.0
-_CLASH = 3.0  # two values on one thing
+_CLASH = 5.0  # two values on one thing
+_NESTED = 1.5  # values for a whole and its part on one side of a line, with no dimension line
 _LOOKS = 0.4  # the weight of what the page network takes a text to be about
 _NOT_TO_SCALE = 1.5  # the most that it costs for an angle to be drawn unlike its value
 _SPREAD, _OFF_SCALE, _IN_SCALE = 0.12, 3.5, 1.5  # of log lengths; the most that one costs; what one that fits gains
@@ -96,7 +99,8 @@ class Tier:
                 for account in beam
             ]
             beam = sorted(grown, key=lambda account: account.cost)[:_BEAM]
-        beam = sorted((replace(a, cost=a.cost + judge.unevenness(a)) for a in beam), key=lambda account: account.cost)
+        beam = [replace(a, cost=a.cost + judge.unevenness(a) + judge.nesting(a)) for a in beam]
+        beam.sort(key=lambda account: account.cost)
         return [account for account in beam if account.cost < beam[0].cost + _WORTH_TRYING]
 
 
@@ -141,6 +145,19 @@ class _Judge:
                 scales.append(math.log(abs(a - b) / float(number[1]) + 1e-9))
         strays = (sum(min(((scale - usual) / _SPREAD) ** 2, _OFF_SCALE) for scale in scales) for usual in scales)
         return min(strays, default=0) - _IN_SCALE * len(scales[1:])
+
+    def nesting(self, account: Account) -> float:
+        """Two values in a row beside a line are nearly always those of two parts."""
+        row = [t for t in account.ties if t.sign.kind == maps.TEXT and t.target.role == maps.SEGMENT]
+        row = [t for t in row if t.sign.placing == maps.BESIDE and t.target.points]
+        cost = 0.0
+        for whole, part in permutations(row, 2):
+            if whole.target.between > part.target.between:
+                a, b = (self.figure.points[p] for p in whole.target.points)
+                one, other = ((tie.sign.centre.conjugate() - a) / (b - a) for tie in (whole, part))
+                along = {*whole.target.points, *between(self.figure, *whole.target.points)}
+                cost += _NESTED * (along >= set(part.target.points) and one.imag * other.imag > 0)
+        return cost
 
     def _surprise(self, tie: Tie) -> float:
         """Of two angles near 40°, the one that is drawn so is the likelier. This picks an angle, and never a value."""
