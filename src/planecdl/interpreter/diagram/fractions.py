@@ -26,7 +26,7 @@ def halves(image: Image.Image, text: Sign) -> tuple[Sign, Sign] | None:
         start, end = next((run for run in _runs(dark[y]) if run[0] <= middle.real < run[1]), (0, 0))
         if abs(y - middle.imag) > 0.9 * text.size.imag or end - start > reach:
             continue  # a long line belongs to the figure
-        bands = _runs(dark[:, start:end].any(1))
+        bands = _runs(dark[:, start:end].max(1))
         for over, bar, under in zip(bands, bands[1:], bands[2:], strict=False):
             heights = [last - first for first, last in (over, under)]
             thin = bar[0] <= y < bar[1] and 3 * (bar[1] - bar[0]) < min(end - start, *heights)

@@ -16,6 +16,7 @@ from .clauses import Clause
 from .drafts import Contradicted, Unresolved, has
 from .meanings import Fact, Ledger
 from .meanings.hints import follow
+from .meanings.unsaid import name_sides, sum_angles
 from .references import Scene
 from .units import Units
 
@@ -51,6 +52,8 @@ class _Pass:
         goals = [clause for clause in clauses if clause.draft is not None and has(clause.draft, "Ask")]
         self._take([clause for clause in clauses if clause not in goals])
         self._take(goals)
+        name_sides(self.ledger)
+        sum_angles(self.ledger)
         for unclear, run in groupby(clauses, lambda clause: clause.loose or clause.text in self._left_out):
             if unclear and self.scene.at:  # a comma in a list may have cut one statement into several clauses
                 pieces = list(run)

@@ -28,7 +28,7 @@ class Scene:
         self.at = self.figure.points
         self.polygons: list[Points] = []
         self.circles: list[str] = []
-        self.has_circle = self.on_ground = False
+        self.has_circle = self.has_half = self.has_sector = self.has_base = self.on_ground = False
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
         self._arms: list[Points] = []  # of the angles that the question names
@@ -37,6 +37,9 @@ class Scene:
         self.named: dict[str, None] = {}
         for node in (node for draft in drafts for node in walk(draft)):
             self.has_circle |= head(node) == "Named" or node == Symbol("TheCircle") or head(node) == "CircleOf"
+            self.has_half |= head(node) == "Half"
+            self.has_sector |= head(node) in ("TheSector", "Sector", "Wedge") or node == Symbol("AreaOfSector")
+            self.has_base |= node == Symbol("Base")
             self.on_ground |= node == Symbol("Ground")
             self.parallel_sets += head(node) in ("Alongside", "Parallels") and has(node, "Called")
             if head(node) in ("MeasureOfAngle", "Bisects"):

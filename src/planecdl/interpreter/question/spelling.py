@@ -62,7 +62,9 @@ _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
 _SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
 _AREA_NAME = re.compile(r"(?<![A-Z∠△])S(\d)(?![A-Z\d])")  # an unknown, though it looks like a point
 _DEEPEST = 8
-_FIGURES = "square|rectangle|rhombus|kite|trapezoid|parallelogram|quadrilateral|triangle|right|regular|circle|sector"
+_FIGURES = (
+    "square|rectangle|rhombus|kite|trapezoid|parallelogram|quadrilateral|triangle|right|regular|(?:semi)?circle|sector"
+)
 # What copying from a word processor, or recognising a scan, does to a question.
 _SLIPS = [
     (re.compile(pattern), replacement)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...cdl import Call, Node, Number, Symbol
-from .drafts import Unresolved, head, letters, parts, rewritten, said_of, term
+from .drafts import Unresolved, has, head, letters, parts, rewritten, said_of, term
 from .references import Scene
 from .units import Units
 
@@ -37,6 +37,10 @@ class Things:
                 return name
             case "Gon" | "Named", (name,):
                 return name
+            case "Half" | "Wedge", (circle,):
+                return self.named(circle)
+            case "AreaOfCircle" | "PerimeterOfCircle" as measure, (circle,) if self.scene.has_half:
+                return self._of_half(measure, circle)
             case "CircleOf", (chord,):
                 return Symbol(self.scene.the_circle(*letters(chord)))
             case "ThePolygon", (count,):
@@ -86,14 +90,25 @@ class Things:
         return self._look_up(node)
 
     def _of_the_figure(self, measure: str) -> Node:
-        """The area or perimeter of the one polygon, or else the one circle, that a question or its picture has."""
+        """The area or perimeter of the one polygon, sector or circle that a question or its picture has."""
         if len(self.scene.polygons) + self.scene.has_circle > 1:
             raise Unresolved
         if self.scene.polygons:
             return _of_polygon(measure, Symbol("".join(self.scene.polygons[0])))
+        if self.scene.has_sector:
+            return self.named(term("TheSector", f"{measure}Sector"))
         if self.scene.has_circle:
-            return term(f"{measure}Circle", self.scene.the_circle())
+            return self.named(
+                term(f"{measure}Circle", term("Half", "TheCircle") if self.scene.has_half else "TheCircle")
+            )
         return self.named(term("TheFigure", measure))
+
+    def _of_half(self, measure: str, circle: Node) -> Node:
+        """A semicircle's perimeter takes in its diameter. Once one is spoken of, "the circle" could mean either."""
+        if not has(circle, "Half"):
+            raise Unresolved
+        half = term("Div", term(measure, name := self.named(circle)), Number("2"))
+        return half if measure == "AreaOfCircle" else term("Add", half, term("DiameterOfCircle", name))
 
     def _of_arc(self, measure: str, arc: Node, major: bool) -> Node:
         points, named = letters(arc), self.scene.circles

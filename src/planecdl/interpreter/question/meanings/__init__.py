@@ -16,6 +16,7 @@ from . import (
     regions,
     sizes,
     tools,
+    unsaid,
 )
 from .ledger import Fact, Ledger
 

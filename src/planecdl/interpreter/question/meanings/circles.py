@@ -159,6 +159,8 @@ def sector(told: Ledger, name: Node) -> None:
 @thing("Circumference")
 def circumference(told: Ledger) -> Node:
     """Of the circle. Translations also use the word for a polygon's perimeter."""
+    if told.scene.has_half or told.scene.has_sector:
+        raise Unresolved  # it may be the whole circle's, or not
     if told.scene.has_circle or told.scene.figure.circles:
         return term("PerimeterOfCircle", told.scene.the_circle())
     return told.things.named(term("Its", "PerimeterOf"))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ....cdl import Call, Node, Points, Symbol, canonical, parse_statement
 from ....cdl.syntax import walk
 from ....cdl.vocabulary import points_and_circles
-from ..drafts import EXTENTS, Unresolved, head, name_of, parts, rewritten, said_of, spread, term
+from ..drafts import EXTENTS, Unresolved, head, is_spare, letters, name_of, parts, rewritten, said_of, spread, term
 from ..references import Scene
 from ..things import Things
 from ..units import Units
@@ -62,6 +62,7 @@ class Ledger:
         self.on_compass: dict[str, str] = {}  # a point on the arc that is drawn round each centre
         self.regular: set[frozenset[str]] = set()
         self.laid_by: dict[Points, str] = {}  # which words have picked out the parts of each unlettered polygon
+        self.sides_given: dict[Points, list[Node]] = {}  # lengths, where it is not said of which sides
         self.moving: Node | None = None  # what is folded, turned or translated
         self.motion: Motion | None = None
         self.story = Story()
@@ -73,6 +74,12 @@ class Ledger:
         if (letter := next(self._spare, None)) is None:
             raise Unresolved
         return letter + "9"
+
+    def unlettered(self, polygon: Node, way: str) -> Points:
+        """Where a polygon has no letters, "the base" or "one leg" may be whichever we please: but in only one way."""
+        if not is_spare((corners := letters(polygon))[0]) or self.laid_by.setdefault(corners, way) != way:
+            raise Unresolved
+        return corners
 
     def later(self, work: Callable[[Ledger], None]) -> None:
         """Puts something off until the other facts are in."""

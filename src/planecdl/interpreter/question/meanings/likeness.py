@@ -44,6 +44,8 @@ def alike(told: Ledger, likeness: Node, one: Node, other: Node) -> None:
     """Two polygons are similar or congruent, and the picture shows which corners correspond."""
     these, those = letters(one), letters(other)
     if len(these) != len(those) or not told.scene.placed(*these, *those):
+        if not set(these).isdisjoint(those) and not told.scene.at:
+            raise Unresolved  # books word it so where either pairing may be meant
         paired(told, likeness, one, other)
         return
     turns = [way[i:] + way[:i] for way in (those, those[::-1]) for i in range(len(those))]

@@ -8,7 +8,7 @@ from ....cdl import Call, Node, Points, Symbol, canonical, parse_statement
 from .. import looks
 from ..drafts import Unresolved, letters, name_of, term
 from ..outlines import the_polygon
-from .ledger import Ledger, meaning, thing
+from .ledger import Ledger, follows, meaning, thing
 from .lines import bisects_outer, upon
 
 
@@ -108,8 +108,18 @@ def kinds_of(told: Ledger, corners: Points) -> set[str]:
     return named | {"Regular"} if frozenset(corners) in told.regular else named
 
 
+def _has_bases(corners: Points, stated: set[Call]) -> bool:
+    name, opposite = "".join(corners), "".join(corners[2:] + corners[:2])
+    kinds = [parse_statement(f"{kind}Trapezoid({p})") for kind in ("", "Isosceles", "Right") for p in (name, opposite)]
+    return follows(kinds[0], stated) or any(canonical(kind) in stated for kind in kinds)
+
+
 def on_its_base(told: Ledger, corners: Points) -> Points:
-    """A quadrilateral named so that its second side is one of the two that are drawn parallel; or none."""
+    """A quadrilateral named so that its second side is one of the two that are said or drawn parallel; or none."""
+    stated = {canonical(fact[0]) for fact in told.facts if len(fact) == 1}
+    turns = [turn for turn in (corners, corners[1:] + corners[:1]) if _has_bases(turn, stated)]
+    if len(turns) == 1:
+        return turns[0]
     if told.scene.placed(*corners):
         ways = [looks.way(told.scene.at, side) for side in pairwise(corners + corners[:1])]
         first, second = (looks.askew(ways[i], ways[i + 2]) < looks.SAME_WAY for i in (0, 1))

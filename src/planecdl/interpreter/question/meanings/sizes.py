@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import pairwise
 
 from ....cdl import Node, Number, Points, Symbol, canonical, parse_statement
 from ...agreement import shown
 from .. import looks
-from ..drafts import Unresolved, is_spare, letters, term
+from ..drafts import Unresolved, letters, term
 from .ledger import Ledger, follows, meaning, thing
 from .polygons import kinds_of, on_its_base
 
@@ -16,13 +17,6 @@ def _corners_if(told: Ledger, polygon: Node, *kinds: str) -> Points:
     if not kinds_of(told, letters(polygon)) & {"Regular", "Square", *kinds}:
         raise Unresolved
     return letters(polygon)
-
-
-def _unlettered(told: Ledger, polygon: Node, way: str) -> Points:
-    """Where a polygon has no letters, "the base" or "one leg" may be whichever we please: but only in one such way."""
-    if not is_spare((corners := letters(polygon))[0]) or told.laid_by.setdefault(corners, way) != way:
-        raise Unresolved
-    return corners
 
 
 @thing("Side")
@@ -44,7 +38,26 @@ def interior(told: Ledger, polygon: Node) -> Node:
 
 @thing("HeightOf")
 def height_of(told: Ledger, polygon: Node) -> Node:
-    return term("HeightOfQuadrilateral", "".join(on_its_base(told, letters(polygon)) or letters(polygon)))
+    """CDL measures a height from the second side, so the polygon is turned until that is its base."""
+    corners = letters(polygon)
+    if len(corners) == 3 and kinds_of(told, corners) >= {"IsoscelesTriangle"}:
+        return of_isosceles(told, polygon, Symbol("Height"))
+    if len(corners) == 4 and (turned := on_its_base(told, corners)):
+        return term("HeightOfQuadrilateral", "".join(turned))
+    if len(corners) == 4 and kinds_of(told, corners) & {"Rhombus", "Square"}:
+        return term("HeightOfQuadrilateral", polygon)
+    with suppress(Unresolved):
+        return the_altitude(told, polygon, Symbol("Height"))
+    if not told.scene.placed(*corners) or len(corners) > 4:
+        raise Unresolved
+    # With no altitude to go by, the base is the side that it is drawn standing on.
+    turn = min(
+        (corners[i:] + corners[:i] for i in range(len(corners))),
+        key=lambda turn: sum(told.scene.at[p].imag for p in turn[1:3]),
+    )
+    if not looks.level(told.scene.at, turn[1:3]):
+        raise Unresolved
+    return term("HeightOfTriangle" if len(corners) == 3 else "HeightOfQuadrilateral", "".join(turn))
 
 
 @thing("HeightOn")
@@ -57,15 +70,17 @@ def height_on(told: Ledger, side: Node) -> Node:
 
 @thing("MedianOf")
 def median_of(told: Ledger, trapezoid: Node) -> Node:
-    area = term("AreaOfQuadrilateral", trapezoid)
-    return term("Div", area, height_of(told, trapezoid))
+    a, b, c, d = on_its_base(told, letters(trapezoid))
+    return term("Div", term("Add", term("LengthOfLine", a + d), term("LengthOfLine", b + c)), Number("2"))
 
 
 @thing("TheAltitude")
 def the_altitude(told: Ledger, polygon: Node, part: Node) -> Node:
     """The height that is drawn in a polygon, or the side that it stands on. With no picture, that is its second."""
     scene, corners = told.scene, letters(polygon)
-    if "EquilateralTriangle" in kinds_of(told, corners) or (not scene.at and _unlettered(told, polygon, "base")):
+    if not scene.at and not scene.has_base and kinds_of(told, corners) == {"RightTriangle"}:
+        raise Unresolved  # a leg, or the altitude on the hypotenuse
+    if "EquilateralTriangle" in kinds_of(told, corners) or (not scene.at and told.unlettered(polygon, "base")):
         height = term("HeightOfTriangle" if len(corners) == 3 else "HeightOfQuadrilateral", polygon)
         return height if part == Symbol("Height") else term("LengthOfLine", "".join(corners[1:3]))
     found = [
@@ -102,7 +117,7 @@ def of_right(told: Ledger, triangle: Node, part: Node) -> Node:
     top, a, b = _from_top(told, triangle, "RightTriangle")
     if part == Symbol("Height"):
         return term("HeightOfTriangle", top + a + b)
-    _unlettered(told, triangle, "legs")
+    told.unlettered(triangle, "legs")
     return term("LengthOfLine", top + (a if part == Symbol("Leg") else b))
 
 
@@ -133,7 +148,7 @@ def of_rectangle(told: Ledger, rectangle: Node, part: Node) -> Node:
             :: 1 if abs(told.scene.at[a] - told.scene.at[b]) > abs(told.scene.at[b] - told.scene.at[c]) else -1
         ]
     else:
-        _unlettered(told, rectangle, "length")
+        told.unlettered(rectangle, "length")
     return term("LengthOfLine", sides[part == Symbol("Width")])
 
 
@@ -144,7 +159,7 @@ def twins(told: Ledger, polygon: Node, part: Node, one: Node, other: Node) -> No
         top, a, b = _from_top(told, polygon, "RightTriangle")
         first, second = top + a, top + b
     elif part == Symbol("Bases"):
-        a, b, c, d = _unlettered(told, polygon, "base")
+        a, b, c, d = told.unlettered(polygon, "base")
         first, second = a + d, b + c
     else:
         a, b, c, d = letters(polygon)
@@ -156,7 +171,7 @@ def twins(told: Ledger, polygon: Node, part: Node, one: Node, other: Node) -> No
 @meaning("Sides")
 def sides(told: Ledger, triangle: Node, *lengths: Node) -> None:
     """The three sides of a triangle with no letters."""
-    corners = _unlettered(told, triangle, "sides")
+    corners = told.unlettered(triangle, "sides")
     for side, length in zip(pairwise(corners + corners[:1]), lengths, strict=True):
         told.add(term("Equal", term("LengthOfLine", "".join(side)), length))
 
@@ -164,7 +179,7 @@ def sides(told: Ledger, triangle: Node, *lengths: Node) -> None:
 @thing("OfAngles")
 def of_angles(told: Ledger, triangle: Node, which: Node) -> Node:
     """The first, second or third angle of a triangle with no letters. The second is the right one, if any is."""
-    a, b, c = _unlettered(told, triangle, "angles")
+    a, b, c = told.unlettered(triangle, "angles")
     if kinds_of(told, (a, b, c)) - {"RightTriangle"}:
         raise Unresolved  # which of them are the equal ones is not said
     return term("MeasureOfAngle", [c + a + b, a + b + c, b + c + a][int(str(which)) - 1])

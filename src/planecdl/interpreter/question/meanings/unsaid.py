@@ -1,0 +1,120 @@
+"""Parts of a polygon that have no name: "one angle", "the longest side", "the median from A", and the sides a, b, c."""
+
+from __future__ import annotations
+
+from functools import reduce
+from itertools import pairwise
+
+from ....cdl import Call, Name, Node, Number, Points, Symbol
+from ....cdl.syntax import walk
+from ..drafts import Unresolved, letters, name_of, term
+from .ledger import Ledger, meaning, thing
+from .polygons import kinds_of
+
+
+def _alone(told: Ledger, polygon: Node) -> Points:
+    """Where a picture has more in it than the polygon, "one angle" may be some other one."""
+    if len(told.scene.at) > len(corners := letters(polygon)):
+        raise Unresolved
+    return corners
+
+
+def _measures(corners: Points, part: Node) -> list[Call]:
+    if part == Symbol("Corners"):
+        turns = zip(corners[-1:] + corners, corners, corners[1:] + corners[:1], strict=False)
+        return [term("MeasureOfAngle", "".join(angle)) for angle in turns]
+    if part == Symbol("Across"):
+        a, b, c, d = corners
+        return [term("LengthOfLine", a + c), term("LengthOfLine", b + d)]
+    return [term("LengthOfLine", "".join(side)) for side in pairwise(corners + corners[:1])]
+
+
+@meaning("OneOf")
+def one_of(told: Ledger, polygon: Node, part: Node, amount: Node) -> None:
+    """It may be any of them, so each is a reading."""
+    corners = _alone(told, polygon)
+    told.facts.append(tuple(told.checked(term("Equal", measure, amount)) for measure in _measures(corners, part)))
+    if part == Symbol("Edges"):
+        told.sides_given.setdefault(corners, []).append(amount)
+
+
+@thing("ThirdSide")
+def third_side(told: Ledger, triangle: Node) -> Node:
+    one, other = told.sides_given.get(letters(triangle), [])
+    return term("Sub", term("PerimeterOfTriangle", triangle), term("Add", one, other))
+
+
+@thing("Extreme")
+def extreme(told: Ledger, polygon: Node, part: Node, which: Node) -> Node:
+    """CDL has no maximum, but that of two is half of their sum plus their distance."""
+
+    def pick(one: Node, other: Node) -> Node:
+        gap = term("Sqrt", term("Pow", term("Sub", one, other), Number("2")))
+        return term(
+            "Div", term("Add" if which == Symbol("Large") else "Sub", term("Add", one, other), gap), Number("2")
+        )
+
+    corners = _alone(told, polygon)
+    if len(corners) > 4:
+        raise Unresolved
+    measures: list[Node] = [*_measures(corners, part)]
+    return reduce(pick, measures)
+
+
+@meaning("AnglesAs")
+def angles_as(told: Ledger, polygon: Node, *shares: Node) -> None:
+    """The angles of a polygon that has no letters, and of which nothing else is known, are in a ratio."""
+    corners = told.unlettered(polygon, "ratio")
+    if kinds_of(told, corners):
+        raise Unresolved
+    for angle, share in zip(_measures(corners, Symbol("Corners")), shares, strict=True):
+        whole = term("Mul", Number(str(180 * (len(corners) - 2))), share)
+        told.add(term("Equal", angle, term("Div", whole, term("Add", *shares))))
+
+
+@thing("FromCorner")
+def from_corner(told: Ledger, corner: Node, kind: Node) -> Node:
+    """The length of a triangle's altitude or median."""
+    (a,) = letters(corner)
+    (triangle,) = (polygon for polygon in told.scene.polygons if a in polygon)
+    b, c = (p for p in triangle if p != a)
+    if kind == Symbol("Altitude"):
+        return term("HeightOfTriangle", a + b + c)
+    ab, ac, bc = (term("Pow", term("LengthOfLine", side), Number("2")) for side in (a + b, a + c, b + c))
+    return term("Div", term("Sqrt", term("Sub", term("Mul", Number("2"), term("Add", ab, ac)), bc)), Number("2"))
+
+
+@thing("ApothemOf")
+def apothem_of(told: Ledger, polygon: Node) -> Node:
+    if not kinds_of(told, letters(polygon)) & {"Regular", "Square", "EquilateralTriangle"}:
+        raise Unresolved
+    area, perimeter = (told.things.named(term(measure, name_of(polygon))) for measure in ("AreaOf", "PerimeterOf"))
+    return term("Div", term("Mul", Number("2"), area), perimeter)
+
+
+def _lone_polygon(told: Ledger) -> Points:
+    """The only polygon of a question that has no picture."""
+    corners = told.scene.polygons[0] if len(told.scene.polygons) == 1 and not told.scene.at else ()
+    return corners if len(set(corners)) == len(corners) else ()
+
+
+def name_sides(told: Ledger) -> None:
+    """In triangle ABC, a is the side opposite A: but only where nothing else says what a, b or c is."""
+    if len(corners := _lone_polygon(told)) != 3:
+        return
+    sides = {Symbol(p.lower()): "".join(q for q in corners if q != p) for p in corners}
+    using = [nodes for fact in told.facts if sides.keys() & (nodes := set(walk(fact[0])))]
+    if using and not any(isinstance(node, Name) for nodes in using for node in nodes):
+        used = set[Node]().union(*using, walk(told.goal) if told.goal else ())
+        for letter in (letter for letter in sides if letter in used):
+            told.add(term("Equal", term("LengthOfLine", sides[letter]), letter))
+
+
+def sum_angles(told: Ledger) -> None:
+    """Where a question speaks of all a polygon's angles, it means the inner ones, even if one of them is reflex."""
+    if not (corners := _lone_polygon(told)) or kinds_of(told, corners):
+        return
+    spoken = {node for s in (*(fact[0] for fact in told.facts), told.goal) if s for node in walk(s)}
+    angles = _measures(corners, Symbol("Corners"))
+    if len(angles) > 3 and all(told.checked(term("Value", angle)).args[0] in spoken for angle in angles):
+        told.add(term("Equal", term("Add", *angles), Number(str(180 * (len(angles) - 2)))))
