@@ -61,6 +61,7 @@ _GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")
 _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
 _SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
 _AREA_NAME = re.compile(r"(?<![A-Z∠△])S(\d)(?![A-Z\d])")  # an unknown, though it looks like a point
+_VECTORS = re.compile(r" ray +[A-Z]{2}\s*[*+=-][\s\d]* ray ")  # the arrow marks both, but rays have no arithmetic
 _DEEPEST = 8
 _FIGURES = (
     "square|rectangle|rhombus|kite|trapezoid|parallelogram|quadrilateral|triangle|right|regular|(?:semi)?circle|sector"
@@ -100,6 +101,8 @@ def respell(text: str) -> str:
             text = re.sub(pattern, replacement, text)
         for _ in range(_DEEPEST):
             text = _GROUP.sub(r"(\1)", _FRACTION.sub(r"((\1)/(\2))", text))
+    if _VECTORS.search(text):
+        text = text.replace(" ray ", " vector ")
     if re.search("面积|area", text):
         text = _AREA_NAME.sub(r"s\1", text)
     return " ".join(text.split())

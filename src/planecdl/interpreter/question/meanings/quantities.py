@@ -8,12 +8,17 @@ from ....cdl import Call, Node, Number, Symbol
 from ....cdl.syntax import walk
 from .. import looks
 from ..drafts import Contradicted, Unresolved, has, head, letters, parts, term
-from .ledger import Ledger, meaning
+from .ledger import Ledger, meaning, thing
 
 
 @meaning("Ask")
 def ask(told: Ledger, quantity: Node, *unit: Node) -> None:
     told.goal = told.checked(term("Value", told.things.units.asked(quantity, *map(str, unit))))
+
+
+@thing("Unclear")
+def unclear(told: Ledger) -> Node:
+    raise Unresolved
 
 
 @meaning("Round")
