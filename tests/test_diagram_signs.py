@@ -203,6 +203,21 @@ def test_a_dimension_line_measures_what_it_runs_along():
     assert page.solve("Find the circumference of the circle.").value == pytest.approx(10 * math.pi)
 
 
+@pytest.mark.parametrize(
+    "question", ["Find the area.", "Find the area of the sector.", "The radius is 6. Find its area."]
+)
+def test_a_sector_is_not_taken_for_its_circle(question):
+    page = Page().write({520 + 690j: "6", 350 + 590j: "70°"})
+    page.pen.pieslice((-300, 100, 800, 1200), 290, 360, outline="#006eb9", width=6)
+    assert page.solve(question).answer == "7*pi"
+
+
+def test_a_semicircle_stands_on_its_diameter():
+    page = Page().write({500 + 550j: "10"})
+    page.pen.pieslice((150, 150, 850, 850), 180, 360, outline="#006eb9", width=6)
+    assert page.solve("Find the area of the semicircle.").answer == "25*pi/2"
+
+
 def test_the_answer_has_the_pictures_unit():
     page = triangle().write({500 + 650j: "9 cm", 190 + 340j: "6 cm", 720 + 330j: "8 cm"})
     result = page.solve("Find the perimeter of the triangle.")

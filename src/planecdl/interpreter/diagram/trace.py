@@ -136,7 +136,8 @@ def _fit_circles(strokes: Array) -> list[tuple[complex, float]]:
 
 def _ring(strokes: Array, points: Array, centre: complex, radius: float) -> Ring:
     # A drawn circle is seldom quite round, so ask the map as well as the fit.
-    lit = brightness(strokes, points) > 0.12
+    # The map fades at the very end of an arc, so look a little way along it too.
+    lit = brightness(strokes, centre + (points - centre) * np.exp(np.array([[-4j], [0], [4j]]) / radius)).max(0) > 0.12
     on = np.flatnonzero(lit & (np.abs(np.abs(points - centre) - radius) < 2 * _SLACK))
     on = on[np.argsort(np.angle(points[on] - centre))]
     starts = np.angle(points[on] - centre)

@@ -23,7 +23,8 @@ def faces_of(figure: Figure) -> list[Call]:
 
 def regions_of(figure: Figure) -> list[Call]:
     """The faces, and each circle that nothing divides, which has no `Shape`."""
-    return faces_of(figure) + [call("Circle", (name,)) for name, c in figure.circles.items() if len(c.points) < 2]
+    whole = [name for name, circle in figure.circles.items() if len(circle.points) < 2 and not circle.gaps]
+    return faces_of(figure) + [call("Circle", (name,)) for name in whole]
 
 
 def _either_way(edge: Points) -> Points:

@@ -97,7 +97,7 @@ class Things:
             return _of_polygon(measure, Symbol("".join(self.scene.polygons[0])))
         if self.scene.has_sector:
             return self.named(term("TheSector", f"{measure}Sector"))
-        if self.scene.has_circle:
+        if self.scene.has_circle and not any(circle.gaps for circle in self.scene.figure.circles.values()):
             return self.named(
                 term(f"{measure}Circle", term("Half", "TheCircle") if self.scene.has_half else "TheCircle")
             )
@@ -108,6 +108,10 @@ class Things:
         if not has(circle, "Half"):
             raise Unresolved
         half = term("Div", term(measure, name := self.named(circle)), Number("2"))
+        drawn = self.scene.figure.circles.get(str(name))
+        if drawn and len(drawn.gaps) == 1:  # the ends of what is drawn of it
+            (end,) = drawn.gaps
+            self._state(term("IsDiameterOfCircle", end + (drawn.points * 2)[drawn.points.index(end) + 1], name))
         return half if measure == "AreaOfCircle" else term("Add", half, term("DiameterOfCircle", name))
 
     def _of_arc(self, measure: str, arc: Node, major: bool) -> Node:
