@@ -218,6 +218,13 @@ def test_a_semicircle_stands_on_its_diameter():
     assert page.solve("Find the area of the semicircle.").answer == "25*pi/2"
 
 
+def test_a_slope_between_coordinates_is_not_taken_for_a_ramp_s():
+    page = Page().line(200 + 600j, 800 + 600j, 200 + 150j, 200 + 600j)
+    page.write({160 + 630j: "O", 840 + 630j: "B", 200 + 110j: "A"})
+    assert page.solve("OA = 3, OB = 4. Find the slope of AB.").answer == "3/4"
+    assert page.solve("A(0, 3), B(4, 0). Find the slope of AB.").status == "unsupported"
+
+
 def test_the_answer_has_the_pictures_unit():
     page = triangle().write({500 + 650j: "9 cm", 190 + 340j: "6 cm", 720 + 330j: "8 cm"})
     result = page.solve("Find the perimeter of the triangle.")

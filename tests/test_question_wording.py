@@ -135,6 +135,8 @@ def test_named_lines_are_parallel_only_where_the_picture_singles_them_out():
         ("AB = 2 furlongs", True),
         ("D is drawn on AB and there by the ray", False),
         ("D is not on AB", True),
+        ("How much shorter is the path AB?", True),
+        ("Two copies of the triangle form a rectangle", True),
         ("D is on AB or on AC", True),
         ("△ABC is moved to △DEF", True),
         ("∠1 is 30° or so", True),
