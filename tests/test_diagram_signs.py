@@ -115,6 +115,11 @@ def test_a_crossing_near_the_middle_is_no_centre_and_a_secant_no_tangent():
     assert list(map(str, tangents(figure))) == ["IsTangentOfCircle(PC,K)"]
 
 
+def test_a_stroke_that_stays_on_the_rim_is_no_tangent():
+    figure = Figure({"A": 1j, "B": cmath.rect(1, 1.3)}, (tuple("AB"),), {"K": Circle(0, 1, ("A",))})
+    assert not list(tangents(figure))
+
+
 def test_a_point_in_the_middle_of_a_lone_chord_is_the_centre():
     figure = Figure({"A": -1 + 0j, "B": 1 + 0j, "E": 0j}, (tuple("AEB"),), {"K": Circle(0, 1, tuple("BA"))})
     assert list(map(str, centres(figure, set()))) == ["IsCentreOfCircle(E,K)"]

@@ -54,6 +54,7 @@ class EmbeddedInterpreter:
         return Interpretation(groups, asked.unread, asked.blocking(picture=True), *found, asked.places, asked.choices)
 
     def _read(self, image: Source, asked: Question, found: _Found) -> Iterator[list[Problem]]:
+        strained = []
         for views in self._reader.read(image, asked.mentions, asked.labels):
             group = {}
             for drawn in views:
@@ -64,12 +65,17 @@ class EmbeddedInterpreter:
                     found.left_out[problem], found.units[problem] = reading.left_out, reading.unit
             # A reading that cannot tell what is asked is no rival to one that can.
             group = {problem: drawn for problem, drawn in group.items() if problem.goal} or group
-            if len(group) > 1:  # nor is one that puts a given of 38° on an angle that is drawn obtuse
-                strains = {p: sum(belied(s, drawn.figure.points) for s in p.text) for p, drawn in group.items()}
-                group = {p: drawn for p, drawn in group.items() if strains[p] == min(strains.values())}
+            # Nor is one that puts a given of 38° on an angle that is drawn obtuse: it is the last resort.
+            strains = {p: sum(belied(s, drawn.figure.points) for s in p.text) for p, drawn in group.items()}
+            least = min(strains.values())
+            group = {p: drawn for p, drawn in group.items() if strains[p] == least}
             if not group.keys() <= found.seen.keys():
                 found.seen.update(group)
-                yield list(group)
+                if least:
+                    strained.append(list(group))
+                else:
+                    yield list(group)
+        yield from strained
 
 
 def _granted(facts: tuple[Call, ...], reading: Reading) -> tuple[Call, ...]:

@@ -22,6 +22,7 @@ from .values import Value, value_of
 
 _CENTRAL = 0.06  # of the radius
 _GRAZING = 0.2  # in radians, between a line and the circle's own direction
+_CLEAR = 1.04  # radii from the centre: a stroke that gets no further is a piece of the arc, or a short chord
 _UNLIKE = 0.35  # in radians, between angles whose arcs only point them out
 
 
@@ -114,5 +115,6 @@ def tangents(figure: Figure) -> Iterator[Call]:
             if len(shared := [p for p in line if p in circle.points]) == 1:
                 radius = figure.points[shared[0]] - circle.centre
                 way = figure.points[line[-1]] - figure.points[line[0]]
-                if abs(math.cos(cmath.phase(way * radius.conjugate()))) < _GRAZING:
+                leaves = max(abs(figure.points[p] - circle.centre) for p in line) > _CLEAR * circle.radius
+                if leaves and abs(math.cos(cmath.phase(way * radius.conjugate()))) < _GRAZING:
                     yield call("IsTangentOfCircle", (line[0] if line[0] != shared[0] else line[-1], *shared), (name,))

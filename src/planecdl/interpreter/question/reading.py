@@ -44,10 +44,12 @@ def reading_of(clauses: Sequence[Clause], drawn: Drawn) -> Reading:
 class _Pass:
     def __init__(self, clauses: Sequence[Clause], drawn: Drawn) -> None:
         self.scene = Scene([clause.draft for clause in clauses if clause.draft is not None], drawn)
-        self._units, self._spoilt = Units(drawn.unit), False
+        self._units = Units(drawn.unit)
         self.ledger = Ledger(self.scene, self._units)
         self._loose = any(clause.loose for clause in clauses)
         self._left_out: dict[str, None] = {}
+        # Between coordinates a slope has a sign, which a ramp's rise and run have not.
+        self._spoilt = all(any(c.draft and has(c.draft, name) for c in clauses) for name in ("Located", "Run"))
         # The goal comes last, since its unit depends on the facts.
         goals = [clause for clause in clauses if clause.draft is not None and has(clause.draft, "Ask")]
         self._take([clause for clause in clauses if clause not in goals])

@@ -28,7 +28,7 @@ class Scene:
         self.at = self.figure.points
         self.polygons: list[Points] = []
         self.circles: list[str] = []
-        self.has_circle = self.has_half = self.has_sector = self.has_base = self.has_axes = self.on_ground = False
+        self.has_circle = self.has_half = self.has_sector = self.has_base = self.on_ground = False
         self._joined_later: set[frozenset[str]] = set()
         self.segments: list[Points] = []
         self._arms: list[Points] = []  # of the angles that the question names
@@ -40,7 +40,6 @@ class Scene:
             self.has_half |= head(node) == "Half"
             self.has_sector |= head(node) in ("TheSector", "Sector", "Wedge") or node == Symbol("AreaOfSector")
             self.has_base |= node == Symbol("Base")
-            self.has_axes |= head(node) == "Located"
             self.on_ground |= node == Symbol("Ground")
             self.parallel_sets += head(node) in ("Alongside", "Parallels") and has(node, "Called")
             if head(node) in ("MeasureOfAngle", "Bisects"):

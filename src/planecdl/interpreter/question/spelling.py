@@ -65,6 +65,7 @@ _VECTORS = re.compile(r" ray +[A-Z]{2}\s*[*+=-][\s\d]* ray ")  # the arrow marks
 _DEEPEST = 8
 _FIGURES = (
     "square|rectangle|rhombus|kite|trapezoid|parallelogram|quadrilateral|triangle|right|regular|(?:semi)?circle|sector"
+    "|slope"
 )
 # What copying from a word processor, or recognising a scan, does to a question.
 _SLIPS = [

@@ -99,8 +99,6 @@ def rise(told: Ledger, line: Node) -> Node:
 
 @thing("Run")
 def run(told: Ledger, line: Node) -> Node:
-    if told.scene.has_axes:
-        raise Unresolved  # there a slope has a sign
     return term("LengthOfLine", "".join(_right_triangle(told, letters(line))[1:]))
 
 
