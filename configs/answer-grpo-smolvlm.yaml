@@ -8,7 +8,7 @@ output: runs/answer-grpo-smolvlm
 retries: 2
 merge: true
 trainer:
-  max_steps: 54
+  max_steps: 40
   num_generations: 8
   per_device_train_batch_size: 2
   gradient_accumulation_steps: 8 # 2 problems a step
