@@ -46,7 +46,7 @@ _STEPS = [
     (r"\^\s*(?:\{\s*([°']+)\s*\}|([°']))", r"\1\2"),
     (r"(?<=[A-Za-z])_ ?(?:\{(\d+)\}|(\d))", r"\1\2"),
     (r"\{(\{[^{}]*\})\}", r"\1"),
-    (r"(?<![A-Z])S (?=(?:triangle|quadrilateral|parallelogram) [A-Z]{3})", " area "),
+    (r"(?<![A-Z])S (?=(?:triangle|quadrilateral|parallelogram) (?:[A-Z]'?){3})", " area "),
     (r"(?<![A-Z])S~([^~]*)~", r" area \1"),
     (
         r"(?<![A-Z])S\s*(?:_\s*\{([^{}]*)\}|_?(?=[△▱四矩菱梯正平扇阴]|(?<=_)[a-z]))",
@@ -59,7 +59,8 @@ _STEPS = [
 _FRACTION = re.compile(r"\\frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _GROUP = re.compile(r"(?<!frac)(?<![}])\{([^{}]*)\}")
 _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
-_SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z]) (?=[A-Z](?![a-z]))")  # LaTeX ignores the space in $A B$
+# LaTeX ignores the space in $A B$.
+_SPACED = re.compile(r"(?<=[A-Z])(?<!⊙[A-Z])(?<!circle [A-Z]) (?=[A-Z](?![a-z]))")
 _AREA_NAME = re.compile(r"(?<![A-Z∠△])S(\d)(?![A-Z\d])")  # an unknown, though it looks like a point
 _VECTORS = re.compile(r" ray +[A-Z]{2}\s*[*+=-][\s\d]* ray ")  # the arrow marks both, but rays have no arithmetic
 _DEEPEST = 8
