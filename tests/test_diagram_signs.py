@@ -256,6 +256,14 @@ def test_a_stacked_fraction_is_read_whole(over, under, gap):
     assert page.solve("Find AB.").answer == f"{over}/{under}"
 
 
+@pytest.mark.parametrize("gap", [22, 26, 30])
+@pytest.mark.parametrize(("words", "shift", "answer"), [("2", -36, "5/2"), ("3", -40, "7/2"), ("x", 36, None)])
+def test_what_stands_beside_a_fraction_is_part_of_it(words, shift, answer, gap):
+    page = triangle().line(480 + 675j, 520 + 675j, colour="black", width=4).write({500 + shift + 675j: words})
+    page.write({complex(500, 675 - gap): "1", complex(500, 675 + gap): "2", 110 + 620j: "A", 890 + 620j: "B"})
+    assert page.solve("Find AB.").answer == answer
+
+
 def test_numbered_angles_and_named_lines():
     page = Page().line(100 + 250j, 850 + 250j).line(100 + 520j, 850 + 520j).line(300 + 700j, 650 + 80j)
     page.write({890 + 250j: "a", 890 + 520j: "b", 615 + 215j: "1", 375 + 485j: "2"})

@@ -6,12 +6,15 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import product
 from statistics import median
 
+import numpy as np
 from PIL import Image
 
+from ...answers.units import unit_of
 from . import maps
-from .fractions import halves
+from .fractions import pieces
 from .leaders import followed
 from .look import Look
 from .signs import Sign
@@ -62,16 +65,23 @@ def spelt(look: Look, speller: Speller) -> dict[Sign, dict[str, float]]:
 
 def _fraction(image: Image.Image, text: Sign, speller: Speller) -> tuple[Sign, dict[str, float]] | None:
     """A stacked fraction and its spellings. The page network's box may hold only half of it: 7, for 5/7."""
-    if not (parts := halves(image, text)):
+    if not (found := pieces(image, text)):
         return None
-    over, under = speller([strip(image, part.centre, part.size) for part in parts])
-    spellings = {f"{a}/{b}": over[a] + under[b] for a in over for b in under if a.isdecimal() and b.isdecimal()}
+    parts = [part for part in found if part]
+    read = dict(zip(parts, speller([strip(image, part.centre, part.size) for part in parts]), strict=True))
+    spellings = {}
+    for choice in product(*(read[part].items() if part else [("", 0.0)] for part in found)):
+        (over, under, before, after), costs = zip(*choice, strict=True)
+        if over.isdecimal() and under.isdecimal():
+            joints = "_" * before[-1:].isdecimal(), " " * bool(unit_of(after.rstrip(".")))
+            spellings[f"{before}{joints[0]}{over}/{under}{joints[1]}{after}"] = sum(costs)
     if not spellings:
         return None
-    spellings, centre = _merged([spellings]), (parts[0].centre + parts[1].centre) / 2
-    size = parts[0].size + parts[1].centre - parts[0].centre
+    corners = np.array([part.centre + way * part.size for part in parts for way in (-0.5, 0.5)])
+    low, high = complex(corners.real.min(), corners.imag.min()), complex(corners.real.max(), corners.imag.max())
+    spellings, centre = _merged([spellings]), (low + high) / 2
     tip = text.tip if text.placing == maps.LEADER else centre
-    return replace(text, centre=centre, size=size, tip=tip, text=next(iter(spellings)), score=_SURE), spellings
+    return replace(text, centre=centre, size=high - low, tip=tip, text=next(iter(spellings)), score=_SURE), spellings
 
 
 def _at_loose_ends(look: Look, texts: list[Sign]) -> list[Sign]:
