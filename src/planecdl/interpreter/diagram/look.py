@@ -14,7 +14,7 @@ from ...geometry.space import Array
 from . import maps
 from .detect import Detection
 from .picture import Page, Picture
-from .signs import Sign
+from .signs import Sign, bounds
 from .trace import Tracing
 
 _FINE = 2  # thin strokes are looked for at this many times the size of the page
@@ -40,14 +40,13 @@ class Look:
         sizes = [abs(stroke - stroke[0]).max() for stroke in strokes]
         # A dash or an underline in the prose is no part of the figure.
         spots = np.concatenate([stroke for stroke, size in zip(strokes, sizes, strict=True) if size > 0.3 * max(sizes)])
-        low, high = complex(spots.real.min(), spots.imag.min()), complex(spots.real.max(), spots.imag.max())
+        low, high = bounds(spots)
         figure = Sign(maps.TEXT, (low + high) / 2, high - low, low)
         for text in self.seen.signs:
             ends = text.centre + np.array([-0.5, 0.5]) * text.size
             if text.kind == maps.TEXT and text.score > 0.5 and figure.gap(ends).min() < text.size.imag:
                 spots = np.concatenate([spots, ends])
-        spots = spots * self.page.scale + self.page.shift
-        return complex(spots.real.min(), spots.imag.min()), complex(spots.real.max(), spots.imag.max())
+        return bounds(spots * self.page.scale + self.page.shift)
 
     @cached_property
     def loose_ink(self) -> Array:

@@ -35,6 +35,11 @@ class Sign:
         return np.asarray(np.hypot(np.maximum(across, 0), np.maximum(down, 0)))
 
 
+def bounds(spots: Array) -> tuple[complex, complex]:
+    """The corners of a box round some spots."""
+    return complex(spots.real.min(), spots.imag.min()), complex(spots.real.max(), spots.imag.max())
+
+
 def reach(size: complex, way: complex) -> float:
     """How far a box reaches from its centre, along a direction."""
     return (size.real * abs(way.real) + size.imag * abs(way.imag)) / 2

@@ -17,7 +17,7 @@ from . import maps
 from .fractions import pieces
 from .leaders import followed
 from .look import Look
-from .signs import Sign
+from .signs import Sign, bounds
 from .spelling import Speller, strip
 
 _LOOKALIKES = str.maketrans("CKPSUVWXYZ", "ckpsuvwxyz")
@@ -77,8 +77,7 @@ def _fraction(image: Image.Image, text: Sign, speller: Speller) -> tuple[Sign, d
             spellings[f"{before}{joints[0]}{over}/{under}{joints[1]}{after}"] = sum(costs)
     if not spellings:
         return None
-    corners = np.array([part.centre + way * part.size for part in parts for way in (-0.5, 0.5)])
-    low, high = complex(corners.real.min(), corners.imag.min()), complex(corners.real.max(), corners.imag.max())
+    low, high = bounds(np.array([part.centre + way * part.size for part in parts for way in (-0.5, 0.5)]))
     spellings, centre = _merged([spellings]), (low + high) / 2
     tip = text.tip if text.placing == maps.LEADER else centre
     return replace(text, centre=centre, size=high - low, tip=tip, text=next(iter(spellings)), score=_SURE), spellings

@@ -10,6 +10,7 @@ from ....cdl.syntax import walk
 from ..drafts import Unresolved, letters, name_of, term
 from .ledger import Ledger, meaning, thing
 from .polygons import kinds_of
+from .sizes import angle_sum
 
 
 def _alone(told: Ledger, polygon: Node) -> Points:
@@ -68,7 +69,7 @@ def angles_as(told: Ledger, polygon: Node, *shares: Node) -> None:
     if kinds_of(told, corners):
         raise Unresolved
     for angle, share in zip(_measures(corners, Symbol("Corners")), shares, strict=True):
-        whole = term("Mul", Number(str(180 * (len(corners) - 2))), share)
+        whole = term("Mul", angle_sum(told, polygon), share)
         told.add(term("Equal", angle, term("Div", whole, term("Add", *shares))))
 
 
@@ -117,4 +118,4 @@ def sum_angles(told: Ledger) -> None:
     spoken = {node for s in (*(fact[0] for fact in told.facts), told.goal) if s for node in walk(s)}
     angles = _measures(corners, Symbol("Corners"))
     if len(angles) > 3 and all(told.checked(term("Value", angle)).args[0] in spoken for angle in angles):
-        told.add(term("Equal", term("Add", *angles), Number(str(180 * (len(angles) - 2)))))
+        told.add(term("Equal", term("Add", *angles), angle_sum(told, Symbol("".join(corners)))))
