@@ -114,8 +114,10 @@ def test_every_character_of_any_text_is_read_or_reported(pieces):
 def test_formalgeo_wording_gives_its_own_cdl(formalgeo):
     garbled, same = set(json.loads((formalgeo / "garbled_text.json").read_text())), 0
     ids = [i for i in json.loads((formalgeo / "splits.json").read_text())["dev"] if i not in garbled]
+    # Only the picture says which side a height stands on.
+    ids = [i for i in ids if "height of" not in (formalgeo / "problems" / f"{i}.json").read_text(encoding="utf-8")]
     for number in ids:
         text = (formalgeo / "problems" / f"{number}.json").read_text(encoding="utf-8")
         gold, question = parse_problem(text), read_question(json.loads(text)["problem_text_en"])
         same += set(map(canonical, question.statements)) == set(map(canonical, (*gold.facts, gold.goal)))
-    assert same >= 0.985 * len(ids)
+    assert same >= 0.99 * len(ids)
