@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+import sys
 from html.parser import HTMLParser
 
 import pytest
@@ -20,9 +21,10 @@ from planecdl.benchmarks.peer import Peer
 from planecdl.benchmarks.plan import Plan
 from planecdl.benchmarks.report import report
 from planecdl.benchmarks.runner import run_benchmark
-from planecdl.benchmarks.speed import strip_of_triangles
+from planecdl.benchmarks.speed import Workload
 from planecdl.benchmarks.store import Run
 from planecdl.benchmarks.tables import Table
+from planecdl.benchmarks.workload import strip_of_triangles
 from planecdl.data.sample import Selection
 
 HOSTILE = "<script>alert(1)</script> | [a](b) \\input{x} 100% \x1b[31m"
@@ -147,8 +149,13 @@ def test_a_python_without_the_peer_is_refused(tmp_path):
         Peer(str(tmp_path / "python")).check()
 
 
+def test_a_python_without_planecdl_is_refused(formalgeo, tmp_path):
+    with pytest.raises(InputError, match="a Python that has planecdl"):
+        Workload(formalgeo, against=str(tmp_path / "python")).check()
+
+
 def test_the_results_page_is_rebuilt_whole(cli, formalgeo, tmp_path):
-    options = ["--split", "dev", "--limit", 2, "--problems", 2, "--repeats", 1]
+    options = ["--split", "dev", "--limit", 2, "--problems", 2, "--repeats", 1, "--against", sys.executable, "--http"]
     done = cli("results", "--data", formalgeo.parent, *options, "-o", "page.md")
     assert done.returncode == 0, done.stderr
     page = (tmp_path / "page.md").read_text(encoding="utf-8")
@@ -159,6 +166,10 @@ def test_the_results_page_is_rebuilt_whole(cli, formalgeo, tmp_path):
         "--relax",
         "published: RAVS",
         "Two jobs",
+        "Beside planecdl",
+        "| screenshot, with its question | solved |",
+        "| words, by the translator | solved |",
+        "| With an unexpected code, status or answer | 0 |",
         "do not cite",
     ):
         assert part in page

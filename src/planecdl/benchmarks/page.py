@@ -102,10 +102,11 @@ class Page:
         options = {"data": "DATA", "split": self.split, "limit": self.limit, "jobs": self.jobs > 1 and self.jobs}
         if speed := self.speed:
             options |= {"problems": speed.problems, "repeats": speed.repeats}
+            options |= {"against": speed.against and "OTHER/bin/python"}
         if peer := speed and speed.peer:
             options |= {"peer-python": "PEER/bin/python", "peer-problems": peer.problems, "peer-cap": f"{peer.cap:g}"}
         words = [word for name, value in options.items() if value for word in (f"--{name}", str(value))]
-        words += [] if speed else ["--accuracy-only"]
+        words += ["--http"] * speed.http if speed else ["--accuracy-only"]
         return shlex.join(["planecdl", "results", *words, *(["--headline-only"] if self.headline_only else [])])
 
 
@@ -121,8 +122,8 @@ def build_page(page: Page, runs: Path, earlier: str, progress: Progress, say: Ca
     planned = page.plans()
     for plan in planned:  # so that a fault in the data shows before minutes of work
         plan.manifest()
-    if page.speed and page.speed.peer:
-        page.speed.peer.check()
+    if page.speed:
+        page.speed.check()
     summaries = []
     for number, plan in enumerate(planned, 1):
         folder = runs / f"{number:02}-{plan.selection.benchmark}-{plan.setting}"

@@ -10,38 +10,48 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import solve
-from ..data.reading import read_object
-from ..data.sample import Selection
 from ..errors import InputError, quote
-from ..runtime.files import EXAMPLE
 from . import Setting
 from .peer import Peer, side_by_side
-from .plan import Plan
 from .provenance import hardware
+from .workload import CDL_PER_PICTURE, Line, example_line, single_problems, training_lines, write_batch
 
 BASELINE = "import numpy, onnxruntime, PIL.Image"
 
 _STOPWATCH = Path(__file__).with_name("stopwatch.py")
-_TRIANGLE = """Shape(AB,BC,CA) PerpendicularBetweenLine(AB,CB) Equal(LengthOfLine(AB),3) Equal(LengthOfLine(BC),4)
-Value(LengthOfLine(AC))"""
-_CDL_PER_PICTURE = 5  # so that runs of the two kinds take about as long
+_TURNS = 3  # that each version takes at a batch
 
 
 @dataclass(frozen=True)
 class Workload:
-    """`problems` is the size of a large batch of pictures, from the training split of the FormalGeo7k `folder`."""
+    """`problems` is the size of a large batch of pictures, from the training split of the FormalGeo7k `folder`.
+
+    `against` is a Python that has another version of planecdl. `http` times the server too.
+    """
 
     folder: Path
     problems: int = 600
     repeats: int = 5
     peer: Peer | None = None
     peer_split: str = "test"
+    against: str | None = None
+    http: bool = False
+
+    def check(self) -> None:
+        """Raise `InputError` now for what would fail after minutes of work."""
+        if os.name != "posix":
+            raise InputError("the speed benchmark reads peak memory as only Linux and macOS give it")
+        training_lines(self.folder, "gold", 1)
+        if self.peer:
+            self.peer.check()
+        if self.against:
+            _version(self.against)
 
 
 class _Timed(NamedTuple):
@@ -51,34 +61,37 @@ class _Timed(NamedTuple):
 
 
 def measure(work: Workload, say: Callable[[str], None] = lambda line: None) -> dict[str, Any]:
-    if os.name != "posix":
-        raise InputError("the speed benchmark reads peak memory as only Linux and macOS give it")
-    next(_plan(work, "gold", 1).problems())  # a wrong folder shows now
-    if work.peer:
-        work.peer.check()
-    sizes: dict[Setting, int] = {"gold": work.problems * _CDL_PER_PICTURE, "pipeline": work.problems}
+    work.check()
+    sizes: dict[Setting, int] = {"gold": work.problems * CDL_PER_PICTURE, "pipeline": work.problems}
     figures: dict[str, Any] = {"hardware": hardware(), "repeats": work.repeats}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         say("timing single problems")
         baseline = _median([_time("-c", BASELINE) for _ in range(work.repeats)])
         figures["baseline"] = {"seconds": baseline.seconds, "megabytes": baseline.megabytes}
-        figures["single"] = [_single(*problem, work.repeats) for problem in _problems(scratch)]
+        singles = dict(single_problems(scratch))
+        figures["single"] = [_single(label, line, work.repeats, scratch) for label, line in singles.items()]
         say("timing batches")
-        figures["batch"] = [_batch(_plan(work, kind, n), scratch) for kind, most in sizes.items() for n in (10, most)]
+        figures["batch"] = [_batch(work, kind, n, scratch) for kind, most in sizes.items() for n in (10, most)]
         say("timing the runner")
         figures["runner"] = [_runner(work, kind, most, scratch) for kind, most in sizes.items()]
+        if work.against:
+            say("timing the other version")
+            figures["against"] = _against(work, work.against, sizes, scratch)
+        if work.http:
+            from .load import latencies, measure_load
+
+            say("timing the server")
+            for row, seconds in zip(figures["single"], latencies([*singles.values()], work.repeats), strict=True):
+                row["http"] = seconds
+            figures["load"] = measure_load(work.folder, work.problems)
     if work.peer:
         say("timing FormalGeo's search")
     return figures | {"peer": work.peer and side_by_side(work.peer, work.folder, work.peer_split)}
 
 
-def _plan(work: Workload, setting: Setting, limit: int) -> Plan:
-    return Plan(Selection("formalgeo7k", str(work.folder), "train", limit), setting)
-
-
-def _time(*arguments: object) -> _Timed:
-    command = [sys.executable, "-I", "-S", str(_STOPWATCH), sys.executable, *map(str, arguments)]
+def _time(*arguments: object, python: str = sys.executable) -> _Timed:
+    command = [sys.executable, "-I", "-S", str(_STOPWATCH), python, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     output, _, last = done.stdout.rstrip().rpartition("\n")
     seconds, megabytes, status = json.loads(last)
@@ -87,64 +100,61 @@ def _time(*arguments: object) -> _Timed:
     return _Timed(seconds, megabytes, output)
 
 
-def _planecdl(*arguments: object) -> _Timed:
-    return _time("-m", "planecdl", *arguments, "--json")
+def _planecdl(*arguments: object, python: str = sys.executable) -> _Timed:
+    return _time("-m", "planecdl", *arguments, "--json", python=python)
+
+
+def _version(python: str) -> str:
+    try:
+        return subprocess.check_output([python, "-m", "planecdl", "--version"], text=True).strip()
+    except (OSError, subprocess.CalledProcessError):
+        raise InputError(f"{python}: expected a Python that has planecdl") from None
 
 
 def _median(runs: list[_Timed]) -> _Timed:
     return sorted(runs)[len(runs) // 2]
 
 
-def strip_of_triangles(points: int) -> str:
-    """Equilateral triangles in a row, with the distance from the first point to the last to be found."""
-    names = [f"{chr(65 + i % 26)}{i // 26 or ''}" for i in range(points)]
-    lines = [f"Equal(LengthOfLine({names[0]}{names[1]}),1)", f"Value(LengthOfLine({names[0]}{names[-1]}))"]
-    for i in range(points - 2):
-        a, b, c = names[i : i + 3][:: -1 if i % 2 else 1]
-        lines += [f"Shape({a}{b},{b}{c},{c}{a})", f"EquilateralTriangle({a}{b}{c})"]
-    return "\n".join(lines)
+def _arguments(line: Line, scratch: Path) -> list[object]:
+    """What `planecdl solve` is given for one problem."""
+    arguments = [line["image"]] if "image" in line else []
+    if "cdl" in line:
+        arguments.append(path := scratch / "problem.cdl")
+        path.write_text(line["cdl"], encoding="utf-8")
+    return arguments + ["-q", line.get("question")] * ("question" in line) + ["--steps"] * ("steps" in line)
 
 
-def _problems(scratch: Path) -> Iterator[tuple[str, Path, str | None]]:
-    """A small and a large input of each kind: its name, its file and its question."""
-    from PIL import Image
-
-    for label, cdl in (("CDL, 3 points", _TRIANGLE), ("CDL, 50 points", strip_of_triangles(50))):
-        (path := scratch / f"{len(cdl)}.cdl").write_text(cdl, encoding="utf-8")
-        yield label, path, None
-    example = read_object(EXAMPLE)
-    with Image.open(small := EXAMPLE.with_name(example["image"])) as picture:
-        zoom = (12e6 / (picture.width * picture.height)) ** 0.5
-        size = (round(picture.width * zoom), round(picture.height * zoom))
-        picture.convert("RGB").resize(size).save(large := scratch / "large.jpg")
-        yield f"picture, {picture.width} × {picture.height} PNG", small, example["question"]
-    yield "picture, 12-megapixel JPEG", large, example["question"]
-
-
-def _single(label: str, path: Path, question: str | None, repeats: int) -> dict[str, Any]:
-    cold = _median([_planecdl("solve", path, *(("-q", question) if question else ())) for _ in range(repeats)])
-    inputs: dict[str, Any] = {"image": path, "question": question} if question else {"cdl": path.read_text("utf-8")}
+def _single(label: str, line: Line, repeats: int, scratch: Path) -> dict[str, Any]:
+    cold = _median([_planecdl("solve", *_arguments(line, scratch)) for _ in range(repeats)])
     calls = []
     for _ in range(repeats + 1):
         start = time.perf_counter()
-        status = solve(**inputs).status
+        status = solve(**line).status
         calls.append(time.perf_counter() - start)
     warm = statistics.median(calls[1:])
     return {"input": label, "status": status, "cold": cold.seconds, "megabytes": cold.megabytes, "warm": warm}
 
 
-def _batch(plan: Plan, scratch: Path) -> dict[str, Any]:
-    lines = [
-        {
-            "image": request.image and os.path.abspath(str(request.image)),
-            "question": request.question,
-            "cdl": request.cdl,
-        }
-        for _, request in plan.problems()
-    ]
-    (path := scratch / "batch.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
-    timed = _planecdl("solve", path)
-    return {"setting": plan.setting, "n": len(lines), "seconds": timed.seconds, "megabytes": timed.megabytes}
+def _batch(work: Workload, setting: Setting, count: int, scratch: Path) -> dict[str, Any]:
+    lines = training_lines(work.folder, setting, count)
+    timed = _planecdl("solve", write_batch(scratch / "batch.jsonl", lines))
+    return {"setting": setting, "n": len(lines), "seconds": timed.seconds, "megabytes": timed.megabytes}
+
+
+def _against(work: Workload, other: str, sizes: dict[Setting, int], scratch: Path) -> dict[str, Any]:
+    """The two versions take turns, so that both meet the same machine."""
+
+    def row(setting: str, count: int, turns: int, *arguments: object) -> dict[str, Any]:
+        runs = [[_planecdl("solve", *arguments, python=each) for each in (sys.executable, other)] for _ in range(turns)]
+        ours, theirs = (statistics.median(timed.seconds for timed in side) for side in zip(*runs, strict=True))
+        return {"setting": setting, "n": count, "ours": ours, "theirs": theirs}
+
+    rows = []
+    for setting, count in sizes.items():
+        path = write_batch(scratch / "batch.jsonl", lines := training_lines(work.folder, setting, count))
+        rows.append(row(setting, len(lines), min(_TURNS, work.repeats), path))
+    rows.append(row("pipeline", 1, work.repeats, *_arguments(example_line(), scratch)))
+    return {"version": _version(other), "rows": rows}
 
 
 def _runner(work: Workload, setting: Setting, most: int, scratch: Path) -> dict[str, Any]:

@@ -15,6 +15,8 @@ _INPUTS = {"gold": "gold CDL", "pipeline": "picture and text"}
 
 def speed_tables(figures: Figures) -> list[Table]:
     tables = [_single(figures), _batch(figures), _runner(figures)]
+    tables += [_against(figures["against"])] if "against" in figures else []
+    tables += load_tables(figures["load"]) if "load" in figures else []
     return [*tables, _peer(figures["peer"])] if figures["peer"] else tables
 
 
@@ -24,14 +26,15 @@ def _single(figures: Figures) -> Table:
         [
             *(row["input"], row["status"], f"{row['cold']:.2f}", f"{row['cold'] / baseline['seconds']:.1f}"),
             *(f"{row['megabytes']:.0f}", milliseconds(row["warm"])),
+            milliseconds(row["http"]) if "http" in row else "",
         ]
         for row in figures["single"]
     ]
-    rows.append(["baseline", "", f"{baseline['seconds']:.2f}", "1.0", f"{baseline['megabytes']:.0f}", ""])
-    columns = ["Input", "Status", "Command, s", "× baseline", "Peak MB", "Python call, ms"]
+    rows.append(["baseline", "", f"{baseline['seconds']:.2f}", "1.0", f"{baseline['megabytes']:.0f}", "", ""])
+    columns = ["Input", "Status", "Command, s", "× baseline", "Peak MB", "Python call, ms", "HTTP request, ms"]
     note = (
         f"Medians of {figures['repeats']}, on {figures['hardware']}. The command is planecdl solve in a new process, "
-        f'and the baseline is python -c "{BASELINE}". The Python call repeats one that has been made before.'
+        f'and the baseline is python -c "{BASELINE}". The call and the request repeat one that was made before.'
     )
     return Table("One problem", columns, rows, [note], labels=2)
 
@@ -70,6 +73,53 @@ def _runner(figures: Figures) -> Table:
         "The overhead is the rest: reading, hashing, recording and scoring."
     )
     return Table("The runner", ["Figure", *(_INPUTS[run["setting"]] for run in figures["runner"])], rows, [note])
+
+
+def _against(against: Figures) -> Table:
+    rows = [
+        [
+            *(_INPUTS[row["setting"]], str(row["n"]), f"{row['theirs']:.2f}", f"{row['ours']:.2f}"),
+            f"{row['theirs'] / row['ours']:.2f}×",
+        ]
+        for row in against["rows"]
+    ]
+    columns = ["Input", "Problems", f"{against['version']}, s", "This version, s", "As fast"]
+    note = "The same commands as above, with one job and start-up included. The versions take turns; these are medians."
+    return Table(f"Beside {against['version']}", columns, rows, [note])
+
+
+def load_tables(load: Figures) -> list[Table]:
+    def latency(seconds: tuple[float, float]) -> str:
+        return " / ".join(map(milliseconds, seconds))
+
+    def column(run: Figures) -> dict[str, str]:
+        return {
+            "Problems": str(run["n"]),
+            "Batch with two jobs, problems/s": f"{run['batch_rate']:.0f}",
+            "Server with two workers, requests/s": f"{run['rate']:.0f}",
+            "Server against batch": f"{run['rate'] / run['batch_rate']:.0%}",
+            "Latency at 1 connection, ms": latency(run["alone"]),
+            f"Latency at {load['connections']} connections, ms": latency(run["loaded"]),
+            "The web process's CPU time for a request, ms": milliseconds(run["web_seconds"]),
+        }
+
+    columns, mixed = [column(load[setting]) for setting in _INPUTS], load["mixed"]
+    rows = [[name, *(each[name] for each in columns)] for name in columns[0]]
+    note = "A latency is the median / the 99th percentile. The client shares the machine, on loopback."
+    mixed_rows = [
+        ["Answered with 200 / 4xx / 5xx", " / ".join(map(str, mixed["codes"]))],
+        ["Lost", str(mixed["lost"])],
+        ["With an unexpected code, status or answer", str(mixed["unexpected"])],
+        ["Requests/s", f"{mixed['rate']:.0f}"],
+        ["Latency, ms", latency(mixed["loaded"])],
+        ["Memory before", mixed["memory"][0]],
+        ["Memory after", mixed["memory"][1]],
+    ]
+    mix = "Half are CDL, a tenth pictures, and the rest bad requests of nine kinds."
+    return [
+        Table("The server under load", ["Figure", *_INPUTS.values()], rows, [note]),
+        Table(f"{mixed['n']:,} mixed requests at {load['connections']} connections", ["Figure", ""], mixed_rows, [mix]),
+    ]
 
 
 def _peer(peer: Figures) -> Table:

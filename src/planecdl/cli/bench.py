@@ -3,16 +3,19 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from ..benchmarks import Format, Setting
 from ..data import Benchmark, Wording
-from ..errors import InputError
+from ..errors import InputError, needs_extra
 from ..runtime.files import read_text, write_file
 from . import options as o
+
+if TYPE_CHECKING:
+    from ..benchmarks.speed import Workload
 
 _PEER = "FormalGeo's search"
 
@@ -21,6 +24,8 @@ AsJson = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
 TableFormat = Annotated[Literal["terminal", "markdown", "latex"], Option("--format", help="How to print the tables.")]
 Problems = Annotated[int, Option(min=1, help="Pictures in a large batch; CDL gets five times as many.")]
 Repeats = Annotated[int, Option(min=1, help="How often to time each single problem.")]
+Against = Annotated[str | None, Option(help="A Python that has another version of planecdl, to time beside this one.")]
+Http = Annotated[bool, Option("--http", help="Time the server too, alone and under load. Needs the serve extra.")]
 PeerPython = Annotated[str | None, Option(help="A Python that has formalgeo==0.0.4.", rich_help_panel=_PEER)]
 PeerProblems = Annotated[int, Option(min=1, help="How many problems both solvers get.", rich_help_panel=_PEER)]
 PeerCap = Annotated[float, Option(min=0.1, max=86400, help="Its seconds for one problem.", rich_help_panel=_PEER)]
@@ -115,10 +120,13 @@ def compare(first: Path, second: Path, kind: TableFormat = "terminal", as_json: 
 
 
 def speed(
+    context: typer.Context,
     data: Annotated[Path, Option(help="A FormalGeo7k folder.")],
     split: Annotated[str, Option(help="Where both solvers' problems come from.", rich_help_panel=_PEER)] = "test",
     problems: Problems = 600,
     repeats: Repeats = 5,
+    against: Against = None,
+    http: Http = False,
     peer_python: PeerPython = None,
     peer_problems: PeerProblems = 10,
     peer_cap: PeerCap = 10.0,
@@ -127,16 +135,15 @@ def speed(
 ) -> None:
     """Time the command, the Python call, a batch and the runner, and FormalGeo's search beside our solver."""
     from ..benchmarks.formats import RENDERERS
-    from ..benchmarks.peer import Peer
-    from ..benchmarks.speed import Workload, measure
+    from ..benchmarks.speed import measure
     from ..benchmarks.speed_tables import speed_tables
 
-    peer = Peer(peer_python, peer_problems, peer_cap) if peer_python else None
-    figures = measure(Workload(data, problems, repeats, peer, split), _say)
+    figures = measure(_workload(context, data), _say)
     _write(json.dumps(figures) + "\n" if as_json else RENDERERS[kind](speed_tables(figures)), None)
 
 
 def results(
+    context: typer.Context,
     data: Annotated[Path, Option(help="A folder that holds a folder named for each benchmark.")],
     output: Annotated[Path | None, Option("--output", "-o", help="The Markdown file to write.")] = None,
     split: Annotated[Literal["test", "dev"], Option(help="The split of every benchmark.")] = "test",
@@ -151,6 +158,8 @@ def results(
     runs: Annotated[Path | None, Option(help="The folder for the runs; give it again to resume them.")] = None,
     problems: Problems = 600,
     repeats: Repeats = 5,
+    against: Against = None,
+    http: Http = False,
     peer_python: PeerPython = None,
     peer_problems: PeerProblems = 10,
     peer_cap: PeerCap = 10.0,
@@ -159,15 +168,25 @@ def results(
     from datetime import datetime
 
     from ..benchmarks.page import Page, build_page
-    from ..benchmarks.peer import Peer
-    from ..benchmarks.speed import Workload
     from .run import with_progress
 
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise InputError(f"{output}: expected a file's name, in a folder that exists")
-    peer = Peer(peer_python, peer_problems, peer_cap) if peer_python else None
-    work = Workload(data / "formalgeo7k", problems, repeats, peer, split)
-    page = Page(data, split, limit, jobs or 1, None if accuracy_only else work, headline_only)
+    work = None if accuracy_only else _workload(context, data / "formalgeo7k")
+    page = Page(data, split, limit, jobs or 1, work, headline_only)
     earlier = read_text(output) if accuracy_only and output and output.is_file() else ""
     runs = runs or Path("runs", f"results-{datetime.now():%Y%m%d-%H%M%S}")
     _write(build_page(page, runs, earlier, with_progress, _say), output)
+
+
+def _workload(context: typer.Context, folder: Path) -> "Workload":
+    """What the options that `speed` and `results` share ask to be timed."""
+    from ..benchmarks.peer import Peer
+    from ..benchmarks.speed import Workload
+
+    given = context.params
+    if given["http"]:
+        with needs_extra("serve"):
+            from ..benchmarks import load  # noqa: F401
+    peer = Peer(given["peer_python"], given["peer_problems"], given["peer_cap"]) if given["peer_python"] else None
+    return Workload(folder, given["problems"], given["repeats"], peer, given["split"], given["against"], given["http"])
