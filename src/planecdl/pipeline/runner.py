@@ -125,7 +125,7 @@ class Pipeline:
         task = Task(problem, self._deadline())
         found = self._numeric.explain(task, self._numeric.solve(task))
         if found.status in ("underdetermined", "ambiguous", "inconsistent"):
-            return Refusal(f"it is {found.status}: {found.advice or _ADVICE[found.status]}", found.status)
+            return Refusal(f"it is {found.status}: {found.advice}", found.status)
         if found.status in ("unsupported", "timeout", "error"):
             return Refusal(str(found.message), found.status)
         return None
@@ -165,13 +165,6 @@ class Pipeline:
             return result_of(selection, (), decision.interpretation)
         result = result_of(replace(selection, solution=Solution("solved")), (), decision.interpretation)
         return replace(result, status="interpreted", blocking=())
-
-
-_ADVICE = {
-    "underdetermined": "the givens do not fix the goal",
-    "ambiguous": "several figures fit, and the goal differs between them",
-    "inconsistent": "no figure fits all the givens",
-}
 
 
 def _places_asked(question: str) -> int | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import base64
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Any
@@ -16,6 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from ..cdl.document import MAX_LENGTH as MAX_CDL
 from ..errors import quote
+from .encoding import from_base64
 from .jobs import BODIES, Job, Refusal, Route
 from .limits import MAX_BODY, MAX_HELD, MAX_TEXT_BODY, UPLOAD_SECONDS
 from .schema import Body, RequestBody, Sections
@@ -72,7 +72,7 @@ async def job_from(route: Route, headers: Headers, body: bytes) -> Job:
     fields, file = await _parse(BODIES[route], headers, body)
     if not isinstance(fields, RequestBody):
         return Job(route, fields)
-    image, question = file or _from_base64(fields.image), (fields.question or "").strip() or None
+    image, question = file or _picture(fields.image), (fields.question or "").strip() or None
     cdl = fields.cdl if isinstance(fields.cdl, Sections) else (fields.cdl or "").rstrip() or None
     if not (image or question or cdl):
         raise Refusal(422, _EMPTY)
@@ -132,12 +132,11 @@ def _from_form(model: type[Body], parts: list[tuple[str, str | bytes]]) -> tuple
     return model.model_validate(fields), file
 
 
-def _from_base64(text: str | None) -> bytes | None:
+def _picture(text: str | None) -> bytes | None:
     if not text:
         return None
-    encoded = text.partition(",")[2] if text.startswith("data:") else text
     try:
-        return base64.b64decode(encoded.encode().translate(None, b" \r\n"), validate=True)
+        return from_base64(text)
     except ValueError:
         raise Refusal(422, '"image" must be an uploaded file, or its bytes in base64; not a URL or a path') from None
 

@@ -1,6 +1,5 @@
 """planecdl as tools for an agent, by the Model Context Protocol over standard input and output."""
 
-import base64
 import time
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +17,7 @@ from ..interpreter.model.guide import guide, language_guide
 from ..pipeline.request import Request
 from ..pipeline.result import Result
 from ..pipeline.runner import shared_pipeline
+from .encoding import from_base64
 from .limits import MAX_BODY, MAX_CHOICE_LENGTH, MAX_CHOICES
 
 _INSTRUCTIONS = (
@@ -100,7 +100,7 @@ def _picture(image: str | None) -> Path | bytes | None:
     if not image.startswith("data:") and len(image) < _LONGEST_PATH and "." in image:  # base64 has no full stop
         return Path(image)
     try:
-        return base64.b64decode("".join(image.rpartition(",")[2].split()), validate=True)
+        return from_base64(image)
     except ValueError:
         raise ToolError("image must be a file's path, a data: URL or base64") from None
 
