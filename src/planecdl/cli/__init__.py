@@ -1,14 +1,21 @@
 """The `planecdl` command."""
 
+import atexit
+import gc
 import os
 import sys
 
 from ..errors import BackendError, InputError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main() -> None:
     # The matrices are tiny, so more BLAS threads would only slow the start and fight with --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and little garbage, and at the end nothing is worth collecting.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     from .app import app

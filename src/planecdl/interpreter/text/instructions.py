@@ -50,8 +50,9 @@ _LEAD = rf"(?:(?:{_GIVE}|{_ROUND}) (?:{_ANSWER}|(?:the )?{_NOUN}) |(?:the )?resu
 _IF_NEEDED = r"(?:,? (?:if|where|when) (?:necessary|needed|appropriate))?"
 _ROUNDED_TO = rf"\b(?:if necessary, )?(?:and )?{_LEAD}(?:as a decimal,? )?(?:{_ROUND} )?(?:(?:up )?to|keep) "
 _KEPT = r"(?:计算)?(?:结果|答案)?"
+# Few questions need these, so they are compiled where they are used, which spares a cold command 20 ms.
 _ROUNDINGS = [
-    re.compile(pattern, re.IGNORECASE)
+    f"(?i){pattern}"
     for pattern in [
         rf"{_ROUNDED_TO}(?:the )?nearest(?: (?P<place>{'|'.join(_PLACES)})\b| {_STEP}| whole(?: number)?| integer"
         rf"|(?= (?:degree|unit|square|[a-z]*met|inch|foot|yard|mile|[kcdm]?m\b|ft\b))){_MEASURE}{_IF_NEEDED}",
@@ -69,7 +70,7 @@ _IN_UNIT = re.compile(
     rf"in (?:{_UNIT}|degrees|(?:square )?units)(?:,(?= of\b))?"
 )
 _APPROXIMATE = r"(?:(?:√ ?\(?\d+\)?|(?:sin|cos|tan) ?[\d.]+ ?°?) ?=? ?)+ ?≈ ?\d*\.?\d+"
-_PI = re.compile(
+_PI = (
     r"(?i:\b(?:take|taking|use|using|assume|let|with)\b ?(?:the value of )?|其中|取)? ?"
     r"(?:(?<![\dA-Z/*+)-] )(?<![\d/*+)-])pi ?(?:=|≈|as|to be|取|约为)"
     r"(?: approximately)? ?(?P<value>{0})|(?P<first>{0}) (?:for|as) (?:the value of )?pi\b)".format(
@@ -155,12 +156,12 @@ def split_instructions(text: str) -> tuple[str, Instructions]:
 
     left = text
     for pattern in _ROUNDINGS if re.search(r"(?i)near|decimal|sig|[ds]\.? ?[pf]\b|0\.0*1|精确|保留", text) else ():
-        left = pattern.sub(rounding, left)
-    left = _IDLE.sub(_GAP, _IN_UNIT.sub(unit, _PI.sub(value, left) if "pi" in left else left))
+        left = re.sub(pattern, rounding, left)
+    left = _IDLE.sub(_GAP, _IN_UNIT.sub(unit, re.sub(_PI, value, left) if "pi" in left else left))
     if len(units) > 1 or len(values) > 1:
         return text, Instructions()
-    for pattern, replacement in _AROUND_GAPS if _GAP in left else ():
-        left = pattern.sub(replacement, left)
+    for gap, replacement in _AROUND_GAPS if _GAP in left else ():
+        left = gap.sub(replacement, left)
     return " ".join(left.split()), Instructions(_only(roundings), _only(units), _only(values))
 
 
