@@ -9,7 +9,7 @@ import typer
 from ..errors import InputError, needs_extra
 from . import options as o
 
-_LANGUAGE_MODEL_TASKS = ("sft", "grpo", "curriculum", "answer-grpo", "distill")
+_LANGUAGE_MODEL_TASKS = ("sft", "grpo", "curriculum", "answer-grpo", "distill", "latent")
 
 
 def register(app: typer.Typer) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import string
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from .models import open_model
 BLANK = "∅"
 ALPHABET = BLANK + string.digits + string.ascii_letters + "+-./()°√π²'= _αβγθ?"
 HEIGHT, WIDTH = 32, 128
+WIDTH_STEP = 16
 Transcriptions = dict[str, float]  # the likely readings of a text, the best first, each with its cost in nats
 
 
@@ -38,6 +40,7 @@ def strip(image: Image.Image, centre: complex, size: complex) -> Array:
 class TextRecogniser:
     def __init__(self, model: Path) -> None:
         self._session = open_model(model, ["characters"])
+        self._takes_any_width = not isinstance(self._session.get_inputs()[0].shape[2], int)
 
     def __call__(self, strips: Sequence[Array]) -> list[Transcriptions]:
         """Return the likely transcriptions of each strip."""
@@ -45,7 +48,11 @@ class TextRecogniser:
 
     def columns(self, strips: Sequence[Array]) -> Array:
         """Return the log-probability of each character, in each column of each strip."""
-        return np.asarray(self._session.run(None, {"strips": np.stack(strips)})[0])
+        batch = np.stack(strips)
+        if self._takes_any_width:  # most texts fill less than half of their strip
+            used = np.flatnonzero(batch.min(axis=(0, 1)).min(axis=1) < 255).max(initial=0) + 1
+            batch = np.ascontiguousarray(batch[:, :, : max(math.ceil(used / WIDTH_STEP), 2) * WIDTH_STEP])
+        return np.asarray(self._session.run(None, {"strips": batch})[0])
 
 
 def transcribe(columns: Array) -> Transcriptions:
