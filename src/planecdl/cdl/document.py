@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ..errors import InputError, LimitError, quote
@@ -82,8 +81,9 @@ def is_formalgeo(record: Mapping[str, Any]) -> bool:
 def problem_from_dict(record: Mapping[str, Any]) -> Problem:
     """Read a FormalGeo problem, or the `cdl` of a result. An answer in it is left behind."""
     written: list[_Written] = []
+    suffix = "_cdl" if any(name.endswith("_cdl") for name in record) else ""
     for section in ("construction", "image", "text", "goal"):
-        key = f"{section}_cdl" if any(name.endswith("_cdl") for name in record) else section
+        key = section + suffix
         value = record.get(key) or []
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             if not isinstance(item, str):
@@ -140,14 +140,6 @@ def _closing(text: str, start: int) -> int | None:
     return None
 
 
-@contextmanager
-def _errors_at(written: _Written) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise error.at(f"{written.place}: {quote(written.text)}") from None
-
-
 def _assemble(everything: list[_Written]) -> Problem:
     if not everything:
         raise InputError("there is no CDL to read")
@@ -155,24 +147,32 @@ def _assemble(everything: list[_Written]) -> Problem:
         raise LimitError(f"a problem may have at most {MAX_STATEMENTS} statements")
     sections: dict[str, list[Call]] = {"construction": [], "image": [], "text": [], "goal": []}
     known: list[Nickname] = []
-    plain = [written for written in everything if not NICKNAMING.match(written.text)]
-    for written in everything:
-        if NICKNAMING.match(written.text):
-            with _errors_at(written):
+    plain, by_vertex = [], []
+    parsed: dict[_Written, tuple[Call, ...]] = dict.fromkeys(everything, ())
+    try:
+        for written in everything:
+            if NICKNAMING.match(written.text):
                 nickname, implied = declare(written.text)
-            known.append(nickname)
-            sections["construction"] += implied
-    # An angle that is named by its vertex alone is read last, from the figure that the rest describe.
-    parsed: dict[_Written, tuple[Call, ...]] = {}
-    figure = list(sections["construction"])
-    for written in sorted(plain, key=lambda written: has_vertex_angle(written.text)):
-        with _errors_at(written):
+                known.append(nickname)
+                sections["construction"] += implied
+            elif has_vertex_angle(written.text):
+                by_vertex.append(written)
+            else:
+                plain.append(written)
+        figure = list(sections["construction"])
+        for written in plain:
+            parsed[written] = parse_statements(written.text, tuple(known))
+            figure += parsed[written]
+        # An angle that is named by its vertex alone is read last, from the figure that the rest describe.
+        for written in by_vertex:
             parsed[written] = parse_statements(written.text, (*known, *vertex_angles(written.text, figure, known)))
-        figure += parsed[written]
-    for written in sorted(plain, key=lambda written: parsed[written][0].name not in ("Shape", "Collinear")):
-        with _errors_at(written):
+            figure += parsed[written]
+        read = (written for written in everything if parsed[written])
+        for written in sorted(read, key=lambda written: parsed[written][0].name not in ("Shape", "Collinear")):
             for statement in parsed[written]:
                 _add_to_section(statement, written.section, sections)
+    except InputError as error:
+        raise error.at(f"{written.place}: {quote(written.text)}") from None
     construction, image, text, goals = (tuple(dict.fromkeys(body)) for body in sections.values())
     return Problem(construction, image, text, goals[0] if goals else None)
 

@@ -70,6 +70,11 @@ class Entry:
         return self.form[len(self.name) + 1 : -1].replace(",", "") if fixed else ""
 
     @cached_property
+    def repeats_letters(self) -> bool:
+        """Whether the form asks for one point in two places."""
+        return len(set(self.pattern)) < len(self.pattern)
+
+    @cached_property
     def arity(self) -> tuple[int, float]:
         """The least and the greatest number of arguments."""
         count = len(self.kinds)
@@ -83,7 +88,7 @@ class Entry:
         if "edge" in self.kinds:
             return words
         letters = [letter for word in words for letter in word]
-        if not self.pattern:
+        if not self.repeats_letters:
             return letters
         bound: dict[str, str] = {}
         fits = all(bound.setdefault(slot, letter) == letter for slot, letter in zip(self.pattern, letters, strict=True))

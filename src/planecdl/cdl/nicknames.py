@@ -30,7 +30,8 @@ def declare(text: str) -> tuple[Nickname, list[Call]]:
 
 
 def _vertices(text: str) -> list[str]:
-    return _VERTEX_ANGLE.findall(with_symbols_spelt_out(text))
+    text = with_symbols_spelt_out(text)
+    return _VERTEX_ANGLE.findall(text) if "angle" in text.lower() else []
 
 
 def has_vertex_angle(text: str) -> bool:

@@ -6,10 +6,9 @@ import difflib
 import itertools
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
-
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from ..errors import InputError, LimitError, quote
 from .entry import LETTERS, POLYGONS, STATEMENT_ROLES, Entry
@@ -24,6 +23,8 @@ MAX_DEPTH = 50
 
 POINT = re.compile(r"[A-Z][0-9]*'*")
 _STOP_FOR_COMMA = re.compile(r"(?<=[A-Z]{2})\.(?=[A-Z]{2})")
+_PLAIN_ARGUMENT = re.compile(r"(?:[^(),]++|\([^()]*+\))++")
+_PLAIN_CALL = re.compile(rf"([A-Za-z]{{3,}})\(({_PLAIN_ARGUMENT.pattern}(?:,{_PLAIN_ARGUMENT.pattern})*+)\)")
 _UNKNOWN = re.compile(r"[A-Za-zα-ω][0-9]*'*|pi")
 _EXAMPLES = {
     "curve": "a curve, such as Segment(AB), Line(AB), Circle(O) or MinorArc(OAB),",
@@ -48,58 +49,28 @@ class Nickname(NamedTuple):
 Nicknames = tuple[Nickname, ...]
 
 
-@v_args(inline=True)
-class _Builder(Transformer[Token, Node]):
-    """Builds an unchecked tree, in which every word is still a symbol."""
-
-    def number(self, token: Token) -> Node:
-        return Number(str(token))
-
-    def word(self, token: Token) -> Node:
-        return Symbol(token.replace("_", ""))
-
-    def call(self, opening: Token, *args: Node) -> Node:
-        return Call(opening[:-1].strip(), args)
-
-    def root(self, arg: Node) -> Node:
-        return Call("Sqrt", (arg,))
-
-    def neg(self, arg: Node) -> Node:
-        return Call("Neg", (arg,), infix=True)
-
-    def add(self, *args: Node) -> Node:
-        return Call("Add", args, infix=True)
-
-    def sub(self, *args: Node) -> Node:
-        return Call("Sub", args, infix=True)
-
-    def mul(self, *args: Node) -> Node:
-        return Call("Mul", args, infix=True)
-
-    def div(self, *args: Node) -> Node:
-        return Call("Div", args, infix=True)
-
-    def pow(self, *args: Node) -> Node:
-        return Call("Pow", args, infix=True)
-
-
-@cache
-def _lark() -> Lark:
-    return Lark.open("grammar.lark", rel_to=__file__, start="sum", parser="lalr", transformer=_Builder())
-
-
 def parse_unchecked(text: str) -> Node:
     """The tree of tidy text, before any name is looked up."""
     _check_length(text)
-    try:
-        tree: Node = _lark().parse(_STOP_FOR_COMMA.sub(",", text))  # type: ignore[assignment]
-    except UnexpectedInput as error:
-        at_end = getattr(getattr(error, "token", None), "type", "") == "$END"
-        rest = text[error.pos_in_stream or 0 :]
-        raise InputError("it ends too soon" if at_end else f"unexpected {quote(rest, 20)}") from None
+    tree = _tree(_STOP_FOR_COMMA.sub(",", text))
     if len(text) > MAX_DEPTH and _too_deep(tree, MAX_DEPTH):
         raise LimitError(f"a statement may be nested at most {MAX_DEPTH} deep")
     return tree
+
+
+@lru_cache(maxsize=4096)
+def _tree(text: str) -> Node:
+    """Most statements are plain calls of words and whole numbers, which need no grammar to be taken apart."""
+    if text.isascii() and text.isalpha():
+        return Symbol(text)
+    if text.isascii() and text.isdigit():
+        return Number(text)
+    if plain := _PLAIN_CALL.fullmatch(text):
+        with suppress(InputError):  # the grammar then says where the whole text goes wrong
+            return Call(plain[1], tuple(map(_tree, _PLAIN_ARGUMENT.findall(plain[2]))))
+    from .grammar import parse
+
+    return parse(text)
 
 
 def _check_length(text: str) -> None:
@@ -139,6 +110,7 @@ def parse_expression(text: str) -> Node:
     return _value(parse_unchecked(tidy(text)), ())
 
 
+@lru_cache(maxsize=4096)
 def split_points(word: str) -> Points | None:
     """`A'B1C` as three points; None where the word is not a row of points."""
     letters = POINT.findall(word)
@@ -163,7 +135,8 @@ def _check(node: Node, roles: tuple[str, ...], nicknames: Nicknames) -> Call:
     entry = VOCABULARY[node.name]
     if entry.role not in roles:
         raise InputError(f"{entry.name} stands where {wanted} is expected{_advice(entry, roles)}")
-    if entry.arity[1] == 1 and entry.kinds[0] != "value" and all(POINT.fullmatch(str(a)) for a in node.args):
+    spread = len(node.args) > entry.arity[1] == 1 and entry.kinds[0] != "value"
+    if spread and all(POINT.fullmatch(str(arg)) for arg in node.args):
         node = Call(node.name, (Symbol("".join(map(str, node.args))),))  # Line(A,B)
     try:
         if not entry.arity[0] <= len(node.args) <= entry.arity[1]:
@@ -175,7 +148,7 @@ def _check(node: Node, roles: tuple[str, ...], nicknames: Nicknames) -> Call:
     checked = Call(entry.name, _angles_in_degrees(entry.name, args), node.infix)
     if entry.kinds == ("polygon", "polygon") and len(checked.words[0]) != len(checked.words[1]):
         raise InputError("the two polygons must have the same number of corners")
-    if not entry.pattern:
+    if not entry.repeats_letters:
         return checked
     for spelling in _respellings(entry, checked.words):
         if entry.bind(spelling) is not None:
@@ -194,7 +167,7 @@ def _overloaded(name: str, node: Call, as_value: bool) -> Call:
         name = "LengthOfLine"
     elif name == "Touches" or (name == "IsTangentOfCircle" and isinstance(args[0], Call)):
         name, args = "Touches", tuple(Call("Circle", (a,)) if POINT.fullmatch(str(a)) else a for a in args)
-    return Call(name, args, node.infix)
+    return node if name == node.name and args is node.args else Call(name, args, node.infix)
 
 
 def _advice(entry: Entry, roles: tuple[str, ...]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 Points = tuple[str, ...]
 
@@ -38,7 +39,7 @@ class Name:
         return "".join(self.letters)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Call:
     """A predicate, attribute or operation. `infix` only chooses the spelling: `a+b` or `Add(a,b)`."""
 
@@ -55,7 +56,7 @@ class Call:
         first, *rest = self.args
         return sign.join([_bracket(first, level + (self.name == "Pow")), *(_bracket(a, level + 1) for a in rest)])
 
-    @property
+    @cached_property
     def words(self) -> tuple[Points, ...]:
         """The letters of each argument that is a name."""
         return tuple(arg.letters for arg in self.args if isinstance(arg, Name))
@@ -78,13 +79,14 @@ def call(name: str, *words: Points) -> Call:
 
 def walk(node: Node) -> Iterator[Node]:
     """The node and everything below it."""
-    yield node
-    if isinstance(node, Call):
-        for arg in node.args:
-            yield from walk(arg)
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, Call):
+            waiting += node.args[::-1]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Problem:
     """ConsCDL, ImgCDL, TextCDL and the goal: all that passes from an interpreter to a solver."""
 
@@ -93,12 +95,12 @@ class Problem:
     text: tuple[Call, ...] = ()
     goal: Call | None = None
 
-    @property
+    @cached_property
     def facts(self) -> tuple[Call, ...]:
         """ImgCDL and TextCDL together, each statement once."""
         return tuple(dict.fromkeys(self.text + self.image))
 
-    @property
+    @cached_property
     def statements(self) -> tuple[Call, ...]:
         """Everything in the problem: the construction, the facts and the goal."""
         return self.construction + self.facts + ((self.goal,) if self.goal else ())

@@ -31,7 +31,7 @@ _ENDS_IN_A_FACTOR = re.compile(rf"(?:{_SIGN.pattern})\s*[0-9./]+$")
 
 def with_symbols_spelt_out(text: str) -> str:
     """`∠ABC`, `△ABC`, `⊙O` and `|x|` as the calls that they stand for."""
-    for pattern, spelling in _SYMBOLS:
+    for pattern, spelling in _SYMBOLS if not text.isascii() or "|" in text or "ngle " in text else ():
         text = pattern.sub(spelling, text)
     return text
 
@@ -54,7 +54,7 @@ def _split(pattern: re.Pattern[str], text: str) -> tuple[list[str], list[str]]:
 
 
 def is_typed(text: str) -> bool:
-    return any(outside_brackets(_SIGN, text))
+    return bool(_SIGN.search(text)) and any(outside_brackets(_SIGN, text))
 
 
 def as_calls(text: str) -> list[str]:
@@ -66,9 +66,9 @@ def as_calls(text: str) -> list[str]:
     text = with_symbols_spelt_out(text)
     if claim := _CLAIM.fullmatch(text):
         return [f"Relation({inner})" for inner in as_calls(claim[1])] if is_typed(claim[1]) else [text]
-    sides, signs = _split(_SIGN, text)
-    if not signs:
+    if not is_typed(text):
         return [text]
+    sides, signs = _split(_SIGN, text)
     if not all(sides):
         raise InputError("a sign such as = needs something on each side of it")
     signs = [_SAME_SIGN.get(sign, sign) for sign in signs]
