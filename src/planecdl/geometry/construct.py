@@ -23,9 +23,9 @@ from . import compass
 from .constraints import Constraints, Orientation
 from .figure import Figure, figure_of
 from .layout import Layout
-from .space import Array, space_for
+from .space import Array, pairs, space_for
 from .starts import has_several_roots, has_unknown, most_promising, scattered, typical_length, unfolded
-from .system import SIZE, System
+from .system import SIZE, System, combined
 from .terms import ONE, UNIT, Term
 from .winding import Fan, fans, is_simple, overwound, turns
 
@@ -160,6 +160,12 @@ class Construction:
             rows = self._system(x)
         return rows[: self._zeros], rows[self._strict], rows[self._strict.stop :]
 
+    def residuals(self, x: Array) -> tuple[Array, Array, Array]:
+        """The same without the slopes."""
+        self.check_time()
+        values = self._system.values(x)
+        return values[: self._zeros], values[self._strict], values[self._strict.stop :]
+
     def check_time(self) -> None:
         if time.perf_counter() > self.deadline:
             raise OutOfTime
@@ -171,24 +177,43 @@ class Construction:
         )
         if not len(x):
             return Drafts(x, x, complete)
-        zeros, strict, closed = self.conditions(x)
         with np.errstate(all="ignore"):
-            degrees = np.array([max(term.degree, 1) for term in self.constraints.positives])[:, None]
-            strict, missed = strict[..., -1], (np.minimum(closed[..., -1], 0) ** 2).sum(0)
-            thinnest = np.where(strict < _POLE, np.maximum(strict, 0) ** (1 / degrees), 0).min(0, initial=1)
+            zeros, strict, closed = self.residuals(x)
+            thinnest = self._thinnest(strict)
             proper = (thinnest > _THINNEST) & self.untangled(x)
-            cost = (zeros[..., -1] ** 2).sum(0) + missed + (np.minimum(strict, 0) ** 2).sum(0)
-
-            # A steep equation, or one in a large unknown, is rounded in proportion.
-            steepness = np.sqrt(np.vecdot(slopes := zeros[..., :-1] * np.maximum(np.abs(x), 1), slopes))
-            relative = ((zeros[..., -1] / np.maximum(steepness, 1)) ** 2).sum(0) + missed
-        fits = proper & (relative < (FITS if complete else np.maximum(_fitting_cost(thinnest), 10 * _ROUNDING**2)))
-        if self._has_products:
-            fits &= _near_roots(zeros, FREE)
+            missed = _squared(np.minimum(closed, 0)) if len(closed) else 0
+            cost = _squared(zeros) + missed
+            allowed = FITS if complete else np.maximum(_fitting_cost(thinnest), 10 * _ROUNDING**2)
+            fits = proper & (cost < allowed)
+            doubtful = proper & ~fits & (cost < _NEARLY_FITS)
+            if self._has_products:
+                doubtful |= fits & (cost > _ROUNDING**2)
+            if np.count_nonzero(doubtful):
+                fits[doubtful] = self._fit_but_for_rounding(x[doubtful], (allowed - missed + 0 * cost)[doubtful])
+            if np.count_nonzero(fits) == len(x):
+                return Drafts(x, x[:0], complete)
+            cost += _squared(np.minimum(strict, 0))
         others = ~fits & (cost > 0) & (cost < (_NEARLY_FITS**3 if complete else math.inf))
-        others &= proper | (not complete and not (proper & others).any())
+        if complete or np.count_nonzero(proper & others):
+            others &= proper
         starts = most_promising(x[others], cost[others], self.space)
         return Drafts(x[fits], starts[: max(samples // _SAMPLES_PER_START, _LEAST_STARTS)], complete)
+
+    def _thinnest(self, strict: Array) -> Array:
+        """The least margin by which each figure keeps its strict bounds, as a length."""
+        margins = np.maximum(strict, 0)
+        margins[margins > _POLE] = 0
+        for i, term in enumerate(self.constraints.positives):
+            if term.degree > 1:
+                margins[i] **= 1 / term.degree
+        return np.asarray(margins.min(0, initial=1))
+
+    def _fit_but_for_rounding(self, x: Array, allowed: Array) -> Array:
+        """Which figures cost less than is allowed, given that a steep equation is rounded in proportion."""
+        zeros = self.conditions(x)[0]
+        steepness = np.sqrt(np.vecdot(slopes := zeros[..., :-1] * np.maximum(np.abs(x), 1), slopes))
+        fits = _squared(zeros[..., -1] / np.maximum(steepness, 1)) < allowed
+        return np.asarray(fits & _near_roots(zeros, FREE) if self._has_products else fits)
 
     def search(self, effort: Effort, rng: np.random.Generator, starts: Array | None = None) -> Array:
         """The figures that fit, from fresh random starts, and from any other `starts`."""
@@ -254,17 +279,22 @@ class Construction:
     def _normal_equations(self, x: Array, margins: Array | float, closed: Array | float, facts: bool = True) -> Array:
         """JᵀJ, Jᵀr and rᵀr of each figure, in one matrix. `margins` are for strict bounds, `closed` for the others."""
         self.check_time()
-        rows = self._system(x)
-        # A bound pushes well past its margin but rests once there, so that it is crossed in finite time.
-        rows[self._strict, :, -1] -= margins
+        system, zeros = self._system, self._zeros
+        atoms, table = system.atoms(x)
+        values = system.weights.dot(atoms)
+        values[self._strict] -= margins
         if self.constraints.non_negatives:
-            rows[self._strict.stop :, :, -1] -= closed
-        bounds = rows[self._zeros :]
-        resting = bounds[..., -1] >= 0
-        rows[self._strict, :, -1] -= 0.7 * margins
-        bounds[resting] = 0
+            values[self._strict.stop :] -= closed
+        # A bound pushes well past its margin but rests once there, so that it is crossed in finite time.
+        resting = values >= 0
+        resting[:zeros] = False
+        values[self._strict] -= 0.7 * margins
         if not facts:
-            rows[self._facts] = 0
+            resting[self._facts] = True
+        used = (~resting).any(1).nonzero()[0]
+        rows = combined(system.weights.take(used, 0), table)
+        rows[..., -1] = values.take(used, 0)
+        rows[resting.take(used, 0)] = 0
         return np.asarray(rows.transpose(1, 2, 0) @ rows.transpose(1, 0, 2))
 
     def _step(self, equations: Array, caution: float, floor: float = 1e-11) -> Array:
@@ -338,7 +368,7 @@ class Construction:
     def untangled(self, x: Array) -> Array:
         """Which figures have no polygon that crosses itself, and no faces that close up after winding twice."""
         good = np.asarray(np.isfinite(x).all(1))
-        if len(x):
+        if len(x) and (self.constraints.polygons or self.fans):
             positions, index = self.space.positions(x), self.space.points
             for polygon in self.constraints.polygons:
                 good &= is_simple(positions[:, [index[p] for p in polygon]])
@@ -350,16 +380,14 @@ class Construction:
     def gaps(self, x: Array) -> Array:
         """The least distance between two named points, or two circles, in each figure."""
         layout, positions = self.constraints.layout, self.space.positions(x)
-        points = positions[:, : len(layout.points)]
-        gaps = _least_gaps(np.abs(points[:, :, None] - points[:, None]))
+        gaps = _distances(positions[:, : len(layout.points)]).min(0, initial=1)
         if len(layout.circles) < 2:
-            return gaps
+            return np.asarray(gaps)
         centres, rims = (
             positions[:, [self.space.points[point(c)] for c in layout.circles]] for point in (layout.centre, layout.rim)
         )
-        radii = np.abs(rims - centres)
-        apart = np.abs(centres[:, :, None] - centres[:, None]) + np.abs(radii[:, :, None] - radii[:, None])
-        return np.asarray(np.minimum(gaps, _least_gaps(apart)))
+        apart = _distances(centres) + _distances(np.abs(rims - centres))
+        return np.asarray(np.minimum(gaps, apart.min(0)))
 
     def flat_corners(self, x: Array) -> Array:
         """Which figures have a polygon that runs straight on at one of its corners."""
@@ -386,6 +414,11 @@ class Construction:
         return figure_of(self.problem, self.constraints.layout, self.points(x))
 
 
+def _squared(residuals: Array) -> Array:
+    """The sum of squares in each column."""
+    return np.asarray(np.vecdot(residuals.T, residuals.T))
+
+
 def _fitting_cost(thinnest: Array) -> Array:
     """The cost below which a figure this thin fits. A flattened triangle misses by only the square of its height."""
     return np.asarray(np.minimum(FITS, 1e-4 * thinnest**4))
@@ -397,6 +430,7 @@ def _near_roots(zeros: Array, distance: float) -> Array:
     return np.asarray((np.abs(zeros[..., -1]) <= distance * slopes + _ROUNDING).all(0))
 
 
-def _least_gaps(distances: Array) -> Array:
-    """The least entry off the diagonal of each matrix, or 1 if that is less."""
-    return np.asarray((distances + np.eye(distances.shape[1])).min((1, 2), initial=1))
+def _distances(points: Array) -> Array:
+    """The distance between each two points. A figure is a row of the points, and a column of the result."""
+    first, second = pairs(points.shape[1])
+    return np.asarray(np.abs(points.T.take(first, 0) - points.T.take(second, 0)))

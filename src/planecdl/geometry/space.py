@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,20 @@ class Space:
 
     def positions(self, x: Array) -> Array:
         """The points of each figure, as complex numbers."""
-        return np.asarray(x[..., : self.coordinates].view(complex) @ self.basis.T)
+        return np.asarray(x[..., : self.coordinates].dot(self._spread).view(complex))
+
+    @cached_property
+    def _spread(self) -> Array:
+        """The basis, for both axes at once."""
+        spread = np.zeros((self.coordinates, 2 * len(self.points)))
+        spread[0::2, 0::2] = spread[1::2, 1::2] = self.basis.T
+        return spread
+
+
+@cache
+def pairs(count: int) -> tuple[Array, ...]:
+    """The first and the second index of each pair among so many things."""
+    return np.triu_indices(count, 1)
 
 
 def space_for(constraints: Constraints) -> Space:
@@ -53,8 +66,17 @@ def space_for(constraints: Constraints) -> Space:
     names = layout.points + layout.unnamed_points
     # Two spare points give a problem of pure algebra a figure of size 1.
     points = {name: i for i, name in enumerate(dict.fromkeys(names if len(names) > 1 else [*names, "1st", "2nd"]))}
-    _, sizes, directions = np.linalg.svd(np.concatenate([linear_rows(constraints, points), np.ones((1, len(points)))]))
-    return Space(points, directions[np.count_nonzero(sizes > 1e-9) :].T, tuple(constraints.unknowns))
+    basis = _null_space(linear_rows(constraints, points).tobytes(), len(points))
+    return Space(points, basis, tuple(constraints.unknowns))
+
+
+@lru_cache(maxsize=256)
+def _null_space(rows: bytes, count: int) -> Array:
+    """The mixes of so many points that add up to zero, and that the rows of a matrix take to zero."""
+    _, sizes, directions = np.linalg.svd(np.vstack([np.frombuffer(rows).reshape(-1, count), np.ones(count)]))
+    basis = directions[np.count_nonzero(sizes > 1e-9) :].T.copy()
+    basis.flags.writeable = False
+    return basis
 
 
 def linear_rows(constraints: Constraints, points: Mapping[str, int]) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from ..cdl import Call, Node, Symbol
 from ..cdl.syntax import walk
 from .layout import Layout
-from .space import Array, Space
+from .space import Array, Space, pairs
 from .terms import UNIT, Term
 
 _NEIGHBOURS = 3
@@ -22,11 +22,13 @@ def most_promising(x: Array, costs: Array, space: Space) -> Array:
 
     Likeness goes by the ratios of lengths, so that a cramped figure is not lost among roomy ones.
     """
+    if len(x) < 2:
+        return x
     _, once = np.unique(np.arcsinh(costs).astype(np.float32), return_index=True)  # a mirror image is no new start
     x, costs = x[once], costs[once]
     if len(x) > _NEIGHBOURS + 1:
         points = space.positions(x)
-        first, second = np.triu_indices(points.shape[1], 1)
+        first, second = pairs(points.shape[1])
         lengths = np.log(np.abs(points[:, first] - points[:, second]) + 1e-6)
         features = np.concatenate([lengths, np.arcsinh(x[:, space.coordinates :])], axis=1)
         distances = np.vecdot(features, features) - 2 * features @ features.T

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -20,10 +21,11 @@ SIZE: Atom = ("size",)  # the mean square distance of the points from their cent
 
 MAX_ATOMS = 4000
 _RANK = {kind: rank for rank, kind in enumerate(MEASURES)}
+_NOT_ZERO = 1e-30  # added to every vector, so that it can be divided by
 
 
 class System:
-    """A list of terms, compiled."""
+    """A list of terms, compiled. Row i of `weights` says how much of each atom is in term i."""
 
     def __init__(self, terms: Sequence[Term], space: Space) -> None:
         self.space = space
@@ -32,127 +34,158 @@ class System:
             _collect(term, depths)
         if len(depths) > MAX_ATOMS:
             raise LimitError(f"the problem has more than the limit of {MAX_ATOMS:,} measures and operations")
-        measures = sorted((atom for atom in depths if atom[0] in _RANK), key=lambda atom: _RANK[atom[0]])
-        operations = sorted((atom for atom in depths if depths[atom]), key=lambda atom: (depths[atom], atom[0]))
-        plain = [SIZE, UNIT, ONE, *(("unknown", name) for name in space.unknowns)]
+        measures = sorted([atom for atom in depths if atom[0] in _RANK], key=lambda atom: _RANK[atom[0]])
+        operations = sorted([atom for atom in depths if depths[atom]], key=lambda atom: (depths[atom], atom[0]))
+        plain = [SIZE, UNIT, ONE, *[("unknown", name) for name in space.unknowns]]
         regions = [atom for atom in depths if atom[0] in REGION_MEASURES]
         self._index = {atom: i for i, atom in enumerate(measures + plain + regions + operations)}
         self._regions = [(atom, space.basis[[space.points[p] for p in atom[1].points]]) for atom in regions]
-        self._count = len(measures)
-        self._rows = self._matrix(terms)
-        self._compile_measures(measures)
+        self._count, self._measures = len(measures), _Measures(measures, space) if measures else None
+        self._has_size = SIZE in depths
+        self.weights = self._matrix(terms, len(self._index))
 
-        groups: dict[tuple[int, str], list[Atom]] = {}
-        for atom in operations:
-            groups.setdefault((depths[atom], atom[0]), []).append(atom)
         self._layers = []
-        for (_, name), atoms in groups.items():
+        for (_, name), group in groupby(operations, key=lambda atom: (depths[atom], atom[0])):
+            atoms = list(group)
             start = self._index[atoms[0]]
-            inputs = self._matrix([atom[i] for i in range(1, len(atoms[0])) for atom in atoms])[:, :start].copy()
+            inputs = self._matrix([atom[i] for i in range(1, len(atoms[0])) for atom in atoms], start)
             self._layers.append((*OPERATIONS[name], start, len(atoms), inputs))
         self._table = np.zeros((0, 0, 0))
 
-    def _matrix(self, terms: Sequence[Term]) -> Array:
-        matrix = np.zeros((len(terms), len(self._index)))
+    def _matrix(self, terms: Sequence[Term], atoms: int) -> Array:
+        matrix, index = np.zeros((len(terms), atoms)), self._index
         for row, term in enumerate(terms):
             for atom, weight in term.weights.items():
-                matrix[row, self._index[atom]] = weight
+                matrix[row, index[atom]] = weight
         return matrix
-
-    def _compile_measures(self, measures: list[Atom]) -> None:
-        space, kinds = self.space, [atom[0] for atom in measures]
-        ends = np.array([space.points[p] for atom in measures for p in atom[1] + atom[2]], int).reshape(-1, 2, 2)
-        mixes = space.basis[ends[..., 1]] - space.basis[ends[..., 0]]
-        # How the two vectors of each measure, as four numbers, follow from the variables.
-        self._vectors = np.zeros((len(measures), 4, space.width + 1))
-        self._vectors[:, 0::2, 0 : space.coordinates : 2] = mixes
-        self._vectors[:, 1::2, 1 : space.coordinates : 2] = mixes
-        self._read = np.ascontiguousarray(self._vectors[:, :, :-1].reshape(-1, space.width).T)
-        self._lengths = kinds.count("length")
-        self._turns = self._lengths + kinds.count("turn")
-        self._logs = self._turns + kinds.count("ratio")
-        self._sectors = len(kinds) - kinds.count("sector")
-        self._low, self._period = np.array([a[3:] for a in measures if a[0] == "turn"]).reshape(-1, 2).T
-        # Each measure is the real part of a complex function, times 1 or -i.
-        self._part = np.array([1 if kind in ("ratio", "along") else -1j for kind in kinds[self._lengths :]], complex)
-        self._scaled = np.array([kind != "cross" for kind in kinds[self._logs : self._sectors]], float)
 
     def __call__(self, x: Array) -> Array:
         """For each term and figure, the derivatives by each variable and then the value."""
-        batch, space, count = len(x), self.space, self._count
-        if self._table.shape[1] != batch:
-            self._table = self._blank_table(batch)
-        table = self._table
-        values, slopes = self._measure((x @ self._read).view(complex).reshape(batch, count, 2))
-        np.matmul(slopes.view(float).transpose(1, 0, 2), self._vectors, out=table[:count])
-        table[:count, :, -1] = values.T
+        return combined(self.weights, self.atoms(x)[1])
 
-        coordinates = x[:, : space.coordinates]
-        np.multiply(coordinates, 2 / len(space.points), out=table[count, :, : space.coordinates])
-        table[count, :, -1] = np.vecdot(coordinates, coordinates) / len(space.points)
-        table[count + 1, :, -2:] = np.exp(x[:, -1:])
+    def values(self, x: Array) -> Array:
+        """Each term's value in each figure."""
+        return self.weights.dot(self._evaluate(x, None))  # type: ignore[no-any-return]
+
+    def atoms(self, x: Array) -> tuple[Array, Array]:
+        """Each atom's value in each figure; and a table of its derivatives and value, good until the next call."""
+        if self._table.shape[1] != len(x):
+            self._table = np.zeros((len(self._index), len(x), self.space.width + 1))
+            for i in range(len(self.space.unknowns)):
+                self._table[self._count + 3 + i, :, self.space.coordinates + i] = 1
+        values = self._evaluate(x, self._table)
+        self._table[..., -1] = values
+        return values, self._table
+
+    def _evaluate(self, x: Array, table: Array | None) -> Array:
+        """The atoms' values. Their derivatives are written into the table, if there is one."""
+        space, count = self.space, self._count
+        values, coordinates = np.empty((len(self._index), len(x))), x[:, : space.coordinates]
+        if self._measures:
+            self._measures.evaluate(coordinates, values[:count], None if table is None else table[:count])
+        values[count] = np.vecdot(coordinates, coordinates) / len(space.points) if self._has_size else 0
+        values[count + 1] = unit = np.exp(x[:, -1])
+        values[count + 2] = 1
         if space.unknowns:
-            table[count + 3 : count + 3 + len(space.unknowns), :, -1] = x[:, space.coordinates : -1].T
+            values[count + 3 : count + 3 + len(space.unknowns)] = x[:, space.coordinates : -1].T
+        if table is not None:
+            table[count + 1, :, -2] = unit
+            if self._has_size:
+                table[count, :, : space.coordinates] = coordinates * (2 / len(space.points))
 
         for atom, mixes in self._regions:
-            row = table[self._index[atom]]
-            row[:, -1], gradient = atom[1].measure(atom[0], coordinates.view(complex) @ mixes.T)
-            row[:, : space.coordinates] = (gradient @ mixes).view(float)
+            values[self._index[atom]], gradient = atom[1].measure(atom[0], coordinates.view(complex) @ mixes.T)
+            if table is not None:
+                table[self._index[atom], :, : space.coordinates] = (gradient @ mixes).view(float)
 
-        flat = table.reshape(len(table), -1)
         for function, derivatives, start, size, inputs in self._layers:
-            args = (inputs @ flat[:start]).reshape(-1, size, batch, space.width + 1)
-            value = function(*args[..., -1])
-            out = table[start : start + size]
-            np.einsum("asb,asbv->sbv", np.array(derivatives(value, *args[..., -1])), args, out=out)
-            out[..., -1] = value
-        return np.asarray(self._rows @ flat).reshape(-1, batch, space.width + 1)
+            args = inputs.dot(values[:start]).reshape(-1, size, len(x))
+            values[start : start + size] = value = function(*args)
+            if table is not None:
+                inner = combined(inputs, table[:start]).reshape(*args.shape, -1)
+                np.einsum("asb,asbv->sbv", derivatives(value, *args), inner, out=table[start : start + size])
+        return values
 
-    def _blank_table(self, batch: int) -> Array:
-        table = np.zeros((len(self._index), batch, self.space.width + 1))
-        table[self._count + 2, :, -1] = 1
-        for i in range(len(self.space.unknowns)):
-            table[self._count + 3 + i, :, self.space.coordinates + i] = 1
-        return table
 
-    def _measure(self, vectors: Array) -> tuple[Array, Array]:
-        """Each measure's value, and its gradient by each of its two vectors, as a complex number."""
-        lengths, turns, logs, sectors = self._lengths, self._turns, self._logs, self._sectors
-        values, slopes = np.empty(vectors.shape[:2]), np.empty_like(vectors)
-        sizes = np.abs(vectors) + 1e-30
-        inverse = vectors / (sizes * sizes)  # the gradient of log |v|; times i, that of its direction
-        product = vectors[..., 0].conj() * vectors[..., 1]
+def combined(weights: Array, table: Array) -> Array:
+    """Sums of the rows of a table of atoms, one for each row of weights."""
+    sums: Array = weights.dot(table.reshape(len(table), -1))
+    return sums.reshape(-1, *table.shape[1:])
 
-        values[:, :lengths] = sizes[:, :lengths, 0]
-        np.multiply(inverse[:, :lengths], sizes[:, :lengths] / 2, out=slopes[:, :lengths])
 
-        if logs > lengths:
-            turned = product[:, lengths:turns]
-            values[:, lengths:turns] = (np.arctan2(turned.imag, turned.real) - self._low) % self._period + self._low
-            if logs > turns:
-                values[:, turns:logs] = np.log(sizes[:, turns:logs, 1] / sizes[:, turns:logs, 0])
-            np.multiply(inverse[:, lengths:logs], self._log_factors, out=slopes[:, lengths:logs])
+class _Measures:
+    """The measures of a system, sorted by kind. Each is a function of two vectors, as complex numbers u and v.
 
-        if sectors > logs:
-            factor = self._part[logs - lengths : sectors - lengths] / sizes[:, logs:sectors, 0] ** self._scaled
-            values[:, logs:sectors] = value = (factor * product[:, logs:sectors]).real
-            shrink = (value * self._scaled) * inverse[:, logs:sectors, 0]
-            slopes[:, logs:sectors, 0] = factor * vectors[:, logs:sectors, 1] - shrink
-            slopes[:, logs:sectors, 1] = factor.conj() * vectors[:, logs:sectors, 0]
+    A measure changes by the real part of a du/u + b dv/v. Its `rates` are a and b.
+    """
 
-        if sectors < self._count:
-            swept = product[:, sectors:]
-            square, angle = np.abs(swept), np.arctan2(swept.imag, swept.real) % math.tau
-            values[:, sectors:] = square * angle
-            slopes[:, sectors:] = inverse[:, sectors:] * square[..., None] * (angle[..., None] + _EITHER_WAY)
-        return values, slopes
+    def __init__(self, measures: Sequence[Atom], space: Space) -> None:
+        points, kinds = space.points, [atom[0] for atom in measures]
+        ends = [points[atom[vector][end]] for end in (0, 1) for vector in (1, 2) for atom in measures]
+        tails, heads = space.basis.take(ends, 0).reshape(2, 2 * len(measures), -1)
+        self._mixes, self._width = heads - tails, space.width
+        self._lengths = kinds.count("length")
+        self._turns = self._lengths + kinds.count("turn")
+        self._ratios = self._turns + kinds.count("ratio")
+        self._projections = len(kinds) - kinds.count("sector")
+        self._unscaled = self._projections - kinds.count("cross")
+        self._along = self._ratios + kinds.count("along")
+        turns = measures[self._lengths : self._turns]
+        self._low, self._period = np.array([[atom[3] for atom in turns], [atom[4] for atom in turns]])[..., None]
+        self._rates = np.zeros((0, 0, 0), complex)
 
     @cached_property
-    def _log_factors(self) -> Array:
-        return np.asarray(self._part[: self._logs - self._lengths, None].conj() * np.array([-1, 1]))
+    def _chain(self) -> Array:
+        """How each measure's u and v, as four numbers, follow from the variables; but conjugated."""
+        mixes = self._mixes.reshape(2, -1, self._mixes.shape[1]).transpose(1, 0, 2)
+        chain, coordinates = np.zeros((len(mixes), 4, self._width + 1)), 2 * mixes.shape[2]
+        chain[:, 0::2, 0:coordinates:2], chain[:, 1::2, 1:coordinates:2] = mixes, -mixes
+        return chain
+
+    def evaluate(self, coordinates: Array, values: Array, table: Array | None) -> None:
+        """Writes the measures into `values`, and their derivatives into the table, if there is one."""
+        lengths, turns, ratios, projections = self._lengths, self._turns, self._ratios, self._projections
+        flat = self._mixes.dot(coordinates.view(complex).T.copy().view(float)).view(complex) + _NOT_ZERO
+        vectors = flat.reshape(2, len(values), -1)
+        u, v = vectors[0], vectors[1]
+        np.abs(u, out=values)
+        product = u.conj() * v
+        if turns > lengths:
+            turned = product[lengths:turns]
+            angles = np.arctan2(turned.imag, turned.real)
+            values[lengths:turns] = angles - self._period * np.floor((angles - self._low) / self._period)
+        if ratios > turns:
+            values[turns:ratios] = np.log(np.abs(v[turns:ratios]) / values[turns:ratios])
+        if projections > ratios:
+            # Each projection is made the real part of its product.
+            product[ratios : self._unscaled] *= 1 / values[ratios : self._unscaled]
+            product[self._along : projections] *= -1j
+            values[ratios:projections] = product[ratios:projections].real
+        if projections < len(values):
+            values[projections:] = np.abs(product[projections:]) * (np.angle(product[projections:]) % math.tau)
+        if table is not None:
+            slopes = np.empty((*values.shape, 2), complex)
+            np.divide(self._rates_at(values, product), vectors, out=slopes.transpose(2, 0, 1))
+            np.matmul(slopes.view(float), self._chain, out=table)
+
+    def _rates_at(self, values: Array, product: Array) -> Array:
+        lengths, turns, ratios, projections = self._lengths, self._turns, self._ratios, self._projections
+        if self._rates.shape[1:] != values.shape:
+            self._rates = np.zeros((2, *values.shape), complex)
+            self._rates[:, lengths:turns], self._rates[:, turns:ratios] = _TURN_RATES, _RATIO_RATES
+        a, b = self._rates[0], self._rates[1]
+        a[:lengths] = values[:lengths]
+        if projections > ratios:
+            b[ratios:projections] = product[ratios:projections]
+            np.conj(product[ratios:projections], out=a[ratios:projections])
+            a[ratios : self._unscaled].real = 0  # these do not depend on the length of u
+        if projections < len(values):
+            self._rates[:, projections:] = values[projections:] + np.abs(product[projections:]) * _TURN_RATES
+        return self._rates
 
 
-_EITHER_WAY = np.array([-1j, 1j])
+_RATIO_RATES = np.array([-1, 1]).reshape(2, 1, 1)
+_TURN_RATES = -1j * _RATIO_RATES
 
 
 def _collect(term: Term, depths: dict[Atom, int]) -> int:
