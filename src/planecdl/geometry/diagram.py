@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..cdl import Call, Points
+from ..cdl import Call, Points, Symbol
 from .figure import Figure
+
+# Unknowns that a picture has no letter for. As with all invented names, a 9 keeps them apart from a question's own.
+GRID_SIDE = Symbol("g9")  # the side of a square of the grid
+QUESTION_MARK = Symbol("q9")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,7 @@ class Diagram:
     unit: str | None = None  # of the lengths in `facts`, where the picture gives one
     angles: Mapping[str, Points] = field(default_factory=dict)  # by number or Greek letter; counter-clockwise
     lines: Mapping[str, Points] = field(default_factory=dict)  # by small letter, with all their points in order
+    marked: tuple[Points, ...] = ()  # the angles that have an arc, and no value or name
     shaded: tuple[Call, ...] = ()  # the `Shape` of each face that is filled or hatched, or a whole `Circle`
     unread: tuple[str, ...] = ()  # values that were seen, and are not in `facts`
     colours: Mapping[Call, str] = field(default_factory=dict)  # of the `shaded` faces that have one, such as Blue

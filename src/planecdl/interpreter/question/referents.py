@@ -27,8 +27,8 @@ _CENTRAL = 0.08
 
 
 class Referents:
-    def __init__(self, forms: Iterable[Node], drawn: Diagram, formalgeo_arcs: bool = False) -> None:
-        self._formalgeo_arcs = formalgeo_arcs
+    def __init__(self, forms: Sequence[Node], drawn: Diagram, formalgeo_arcs: bool = False) -> None:
+        self.forms, self._formalgeo_arcs = forms, formalgeo_arcs
         self.drawn, self.figure = drawn, drawn.figure
         self.at = self.figure.points
         self.polygons: list[Points] = []

@@ -7,6 +7,7 @@ from . import (
     arithmetic,
     circles,
     coordinates,
+    drawn,
     instruments,
     lines,
     motions,

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from ....cdl import Call, Node, Points, Symbol, canonical, parse_statement
 from ....cdl.syntax import walk
 from ....cdl.vocabulary import points_and_circles
+from ...shapes import Drawing
 from ...unresolved import Unresolved
 from ..forms import EXTENTS, head, invented, is_invented, letters, name_of, parts, rewritten, said_of, spread, term
+from ..grounding import Grounding
 from ..naming import Namer
 from ..referents import Referents
 from ..units import Units
@@ -26,6 +29,8 @@ _SETTLED_BY = {
 _MEANINGS: dict[str, Callable[..., None]] = {}
 _LIST_MEANINGS: dict[str, Callable[..., None]] = {}
 _THINGS: dict[str, Callable[..., Node]] = {}
+_FORM_MEANINGS: dict[str, Callable[..., None]] = {}
+_FORM_THINGS: dict[str, Callable[..., Node]] = {}
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -50,6 +55,16 @@ def meaning_of_list(name: str) -> Callable[[_Function], _Function]:
 def thing(name: str) -> Callable[[_Function], _Function]:
     """The same for a thing or a quantity. The function returns what CDL calls it."""
     return _declare(_THINGS, name)
+
+
+def meaning_of_form(name: str) -> Callable[[_Function], _Function]:
+    """As `meaning`, for a function that takes its arguments as they are written, and not by their names in CDL."""
+    return _declare(_FORM_MEANINGS, name)
+
+
+def thing_of_form(name: str) -> Callable[[_Function], _Function]:
+    """As `thing`, for such a function."""
+    return _declare(_FORM_THINGS, name)
 
 
 class Context:
@@ -77,6 +92,13 @@ class Context:
         self._waiting: list[Callable[[Context], None]] = []
         self._unused_letters = iter("ACDEFHIJKLMNPQRS")
         self._invented: dict[str, str] = {}
+
+    @cached_property
+    def grounding(self) -> Grounding:
+        """What the question's descriptions of shapes stand for. Raises `Unresolved` where there is no picture."""
+        if not self.refs.at and not self.refs.figure.circles:
+            raise Unresolved
+        return Grounding(self.refs.forms, Drawing(self.refs.drawn), self.refs.polygons, self.namer.named)
 
     def invent_point(self, role: str = "") -> str:
         """A name for a point that neither the question nor the picture has. One `role` always gets the same name."""
@@ -107,6 +129,8 @@ class Context:
         return waiting
 
     def _look_up(self, node: Node) -> Node | None:
+        if head(node) in _FORM_THINGS:
+            return _FORM_THINGS[head(node)](self, *parts(node))
         if (name := head(node) or str(node)) not in _THINGS:
             return None
         return _THINGS[name](self, *map(self.namer.named, parts(node)))
@@ -142,6 +166,8 @@ class Context:
             self._prove(*parts(form))
         elif isinstance(form, Symbol) and form.name in _MEANINGS:
             _MEANINGS[form.name](self)
+        elif head(form) in _FORM_MEANINGS:
+            _FORM_MEANINGS[head(form)](self, *parts(form))
         elif head(form) in _LIST_MEANINGS:
             _LIST_MEANINGS[head(form)](self, *([*map(self.namer.named, spread(part))] for part in parts(form)))
         elif isinstance(form, Call):

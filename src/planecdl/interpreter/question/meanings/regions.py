@@ -20,7 +20,7 @@ SECTOR_ANGLE = Symbol(invented("t"))  # of a sector that has neither letters nor
 def shaded(context: Context, measure: Node, *colour: Node) -> Node:
     drawn = context.refs.drawn
     faces = [face for face in drawn.shaded if all(drawn.colours.get(face) == str(each) for each in colour)]
-    return _measure(drawn.figure, faces, str(measure))
+    return measure_of_faces(context, faces, str(measure))
 
 
 @meaning("ShadedPieces")
@@ -35,7 +35,7 @@ def shaded_pieces(context: Context, count: Node) -> None:
 def unshaded(context: Context, measure: Node) -> Node:
     filled = [set(face.words) for face in context.refs.drawn.shaded]
     blank = [face for face in regions_of(context.refs.figure) if set(face.words) not in filled]
-    return _measure(context.refs.figure, blank if filled else [], str(measure))
+    return measure_of_faces(context, blank if filled else [], str(measure))
 
 
 @thing("TheFigure")
@@ -45,7 +45,7 @@ def the_figure(context: Context, measure: Node) -> Node:
     faces = drawn.shaded or regions_of(drawn.figure)
     if not drawn.shaded and (corners := corners_of(drawn.figure, faces)) and corners != the_polygon(drawn):
         raise Unresolved  # a part of it may be only an altitude's
-    return _measure(drawn.figure, faces, str(measure))
+    return measure_of_faces(context, faces, str(measure))
 
 
 @thing("TheSector")
@@ -74,10 +74,11 @@ def _bare_sector(context: Context, measure: str) -> Node:
     return term("Add", share, term("DiameterOfCircle", circle)) if measure == "PerimeterOfSector" else share
 
 
-def _measure(figure: Figure, faces: Sequence[Call], measure: str) -> Node:
+def measure_of_faces(context: Context, faces: Sequence[Call], measure: str) -> Node:
+    """The `AreaOf` or the `PerimeterOf` some faces together, less what lies loose inside them."""
     if not faces:
         raise Unresolved
-    holes = [hole for face in faces for hole in _holes(figure, face)]
+    holes = [hole for face in faces for hole in _holes(context.refs.figure, face)]
     if measure == "PerimeterOf":
         lengths = {1: "PerimeterOfCircle", 2: "LengthOfLine", 3: "LengthOfArc"}
         return _total([term(lengths[len(edge)], "".join(edge)) for edge in boundary([*faces, *holes])])

@@ -1,0 +1,291 @@
+"""The shapes of a picture that the words describe and do not name, their measures, and how they lie."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from ....cdl import Call, Node, Number, Symbol, call
+from ....cdl.syntax import walk
+from ....geometry.diagram import GRID_SIDE
+from ... import looks
+from ...outlines import the_polygon
+from ...quantities import is_quantity, quantities_in
+from ...shapes import ROUND_KINDS, DrawnShape
+from ...unresolved import Contradicted, Unresolved
+from ..forms import head, term
+from ..grounding import Group, NounPhrase, as_phrase, filled, rectangle_side
+from .context import Context, meaning, meaning_of_form, thing, thing_of_form
+from .regions import measure_of_faces
+
+_OF_CIRCLE = {"Radius": "RadiusOfCircle", "Diameter": "DiameterOfCircle", "Area": "AreaOfCircle"}
+_OF_SECTOR = {"Area": "AreaOfSector", "Perimeter": "PerimeterOfSector", "Arc": "LengthOfArc", "Angle": "MeasureOfArc"}
+_OF_POLYGON = {"Area": "AreaOf", "Perimeter": "PerimeterOf", "Height": "HeightOf", "Angle": "Interior"}
+_LIKE_BLOCKS = ("Rectangle", "Square")
+_QUANTITIES = {"Edge": ("LengthOfLine", "Distance", "DiameterOfCircle", "LengthOfArc"), "Turn": ("MeasureOf",)}
+
+
+def take_as_drawn(context: Context, facts: Iterable[Call], sentence: str) -> None:
+    for fact in facts:
+        context.facts.append((fact,))
+        context.assume(sentence)
+
+
+def _grounded(context: Context, form: Node) -> tuple[NounPhrase, Group]:
+    """The shapes of a phrase. All that it says of them is stated."""
+    phrase = NounPhrase.of(as_phrase(form))
+    group = context.grounding.shapes(phrase)
+    _state_kind(context, phrase, group)
+    for size in phrase.sizes:
+        if not (pairs := context.grounding.paired(size, group)):
+            raise Unresolved
+        for shape, amount in pairs:
+            context.add(term("Equal", _measure(context, phrase.kind, shape, size.measure), context.namer.named(amount)))
+    for one, other in pairwise(group) if "Alike" in phrase.words else ():
+        context.facts += [(fact,) for fact in looks.congruent(context.grounding.drawing, one, other)]
+    return phrase, group
+
+
+def _state_kind(context: Context, phrase: NounPhrase, group: Group) -> None:
+    drawing = context.grounding.drawing
+    for shape in group:
+        if not shape.circle:
+            fact = drawing.likeness(shape.corners, phrase.kind)[1]
+        elif phrase.kind == "Semicircle":
+            fact = call("IsDiameterOfCircle", shape.corners, (shape.circle,))
+        else:
+            quarter = term("Equal", call("MeasureOfArc", (shape.circle, *shape.corners)), Number("90"))
+            fact = quarter if phrase.kind == "Quadrant" else None
+        context.facts += [(fact,)] if fact else []
+    for name, shape in zip(phrase.names, group, strict=False) if phrase.kind in ROUND_KINDS else ():
+        if len(name) < 3:
+            kind = "IsDiameterOfCircle" if name[1:] else "IsCentreOfCircle"
+            context.facts.append((call(kind, name, (shape.circle,)),))
+    if group and not phrase.names:
+        names = ", ".join(
+            ("arc " * bool(s.corners) if s.circle else "") + ("".join(s.corners) or s.circle) for s in group
+        )
+        context.assume(f"The {_in_words(phrase.kind)}{'s are' if group[1:] else ' is'} taken to be {names}, as drawn.")
+
+
+def _in_words(kind: str) -> str:
+    if kind[-1].isdigit():
+        return "regular polygon" if kind.startswith("Regular") else "polygon"
+    return "".join(f" {letter}".lower() if letter.isupper() else letter for letter in kind).strip()
+
+
+@thing_of_form("Drawn")
+def drawn(context: Context, *modifiers: Node) -> Node:
+    _, (shape, *others) = _grounded(context, term("Drawn", *modifiers))
+    if others:
+        raise Unresolved
+    return Symbol(shape.circle or shape.name)
+
+
+@meaning_of_form("Has")
+def has(context: Context, *said: Node) -> None:
+    shows(context, term("Has", *said))
+
+
+@meaning_of_form("Alike")
+def alike(context: Context, form: Node) -> None:
+    shows(context, term("Alike", form))
+
+
+@meaning_of_form("Shows")
+def shows(context: Context, form: Node) -> None:
+    """That the picture has some shapes. The parts of a compound shape need not be drawn in full."""
+    phrase, grounding = NounPhrase.of(as_phrase(form)), context.grounding
+    drawing = grounding.drawing
+    if phrase.kind == "Square" and _has_grid(context) and phrase.words & {"Each", "Small", "Several"}:
+        for size in phrase.sizes:
+            amount = context.namer.named(size.amounts[0])
+            side = {
+                "Area": term("Sqrt", amount),
+                "Perimeter": term("Div", amount, Number("4")),
+                "Diagonal": term("Div", amount, term("Sqrt", Number("2"))),
+            }
+            grid_side(context, side.get(size.measure, amount))
+        return
+    try:
+        _grounded(context, form)
+    except Unresolved:
+        if phrase.sizes:
+            raise
+        if phrase.kind in ROUND_KINDS and not drawing.figure.circles:
+            raise Contradicted from None
+        _state_kind(context, phrase, grounding.unclaimed(phrase))
+    is_compound = len(drawing.figure.lines) > 4 or drawing.arcs
+    if phrase.kind in _LIKE_BLOCKS and is_compound and not _covers_figure(context, phrase):
+        square_corners(context)
+
+
+def _covers_figure(context: Context, phrase: NounPhrase) -> bool:
+    """Whether the phrase is about one shape that is drawn whole, so that it says nothing of any other corner."""
+    try:
+        return len(context.grounding.shapes(phrase)) == 1 and not phrase.is_plural
+    except Unresolved:
+        return False
+
+
+def _has_grid(context: Context) -> bool:
+    return any(GRID_SIDE in walk(fact) for fact in context.refs.drawn.facts)
+
+
+@meaning("GridSide")
+def grid_side(context: Context, amount: Node) -> None:
+    if not _has_grid(context):
+        raise Unresolved
+    context.add(term("Equal", GRID_SIDE, amount))
+
+
+@thing_of_form("Measured")
+def measured(context: Context, measure: Node, form: Node) -> Node:
+    """A measure of one shape, of each of several that are alike, or their total."""
+    phrase, group = _grounded(context, form)
+    values = [_measure(context, phrase.kind, shape, str(measure)) for shape in group]
+    is_filled = "Each" not in phrase.words and not phrase.words.isdisjoint({"Shaded", "Grey", "Black", "White"})
+    if len(values) > 1 and ("Total" in phrase.words or (is_filled and measure == Symbol("Area"))):
+        return term("Add", *values)
+    if len(values) > 1 and "Each" not in phrase.words and str(measure) in ("Area", "Perimeter"):
+        raise Unresolved  # of each, or of all?
+    if len(context.grounding.drawing.by_size(group)) > 1:
+        raise Unresolved
+    return values[0]
+
+
+def _measure(context: Context, kind: str, shape: DrawnShape, measure: str) -> Node:
+    name, named = shape.name, context.namer.named
+    if shape.circle:
+        table = _OF_CIRCLE | ({"Perimeter": "PerimeterOfCircle"} if not shape.corners else _OF_SECTOR)
+        if measure not in table:
+            raise Unresolved
+        return term(table[measure], shape.circle if table[measure].endswith("Circle") else name)
+    if kind in _LIKE_BLOCKS and measure in ("Length", "Width", "Base", "Height", "Across"):
+        side = rectangle_side(context.grounding.drawing, shape, "Length" if kind == "Square" else measure)
+        if not side:
+            raise Unresolved
+        return term("LengthOfLine", "".join(side))
+    if measure == "Base":
+        return named(term("TheAltitude", name, measure))
+    if measure not in (*_OF_POLYGON, "Side", "Diagonal", "Hypotenuse"):
+        raise Unresolved
+    return named(term(_OF_POLYGON.get(measure, measure), name))
+
+
+@thing_of_form("Filled")
+def filled_part(context: Context, measure: Node, fill: Node, *within: Node) -> Node:
+    """The area or perimeter of all the faces of one fill, or of those within some shapes."""
+    drawing = context.grounding.drawing
+    faces = filled(drawing, str(fill)) if drawing.drawn.shaded else []
+    for form in within:
+        inner = {face for shape in _grounded(context, form)[1] for face in drawing.faces_in(shape)}
+        faces = [face for face in faces if face in inner]
+    return measure_of_faces(context, faces, f"{measure}Of")
+
+
+@thing("Whole")
+def whole(context: Context, measure: Node) -> Node:
+    """All that is drawn, filled or not."""
+    return measure_of_faces(context, list(context.grounding.drawing.faces), str(measure))
+
+
+@thing("TheUnknown")
+def the_unknown(context: Context, *sort: Node) -> Node:
+    """The only `Edge` or `Turn` that the picture labels with an unknown or "?"; or, as `Letter`, the only unknown."""
+    picture = context.refs.drawn
+    labelled = {
+        fact.args[0]: unknowns
+        for fact in picture.facts
+        if fact.name == "Equal"
+        if (unknowns := {n for n in quantities_in(fact.args[1]) if isinstance(n, Symbol)})
+    }
+    labelled |= {
+        call("MeasureOfAngle", a): {Symbol(name)} for name, a in picture.angles.items() if not name.isdecimal()
+    }
+    if sort == (Symbol("Letter"),):
+        found = list(set[Node]().union(*labelled.values()))
+    else:
+        names = _QUANTITIES[str(sort[0])] if sort else ""
+        found = [measure for measure in labelled if head(measure).startswith(names)]
+        found = found if labelled or not sort else _unlabelled(context, str(sort[0]))
+    if len(found) != 1 or picture.unread:
+        raise Unresolved
+    return found[0]
+
+
+def _unlabelled(context: Context, sort: str) -> list[Node]:
+    """The angles that are marked and have no value; or else those sides or angles of a lone polygon that have none."""
+    picture = context.refs.drawn
+    if sort == "Turn" and picture.marked:
+        return [call("MeasureOfAngle", angle) for angle in picture.marked]
+    corners = the_polygon(picture)
+    if len(picture.figure.lines) != len(corners) or picture.figure.circles:
+        return []
+    known = [node for fact in picture.facts for node in walk(fact) if isinstance(node, Call) and is_quantity(node)]
+    if sort == "Edge":
+        given = [set(node.words[0]) for node in known if node.name == "LengthOfLine"]
+        return [call("LengthOfLine", side) for side in pairwise(corners + corners[:1]) if set(side) not in given]
+    vertices = {node.words[0][1] for node in known if node.name == "MeasureOfAngle"}
+    vertices |= {fact.words[0][1] for fact in picture.facts if fact.name == "PerpendicularBetweenLine"}
+    ring = corners * 2
+    return [call("MeasureOfAngle", ring[i : i + 3]) for i in range(len(corners)) if ring[i + 1] not in vertices]
+
+
+@meaning("SquareCorners")
+def square_corners(context: Context) -> None:
+    drawing = context.grounding.drawing
+    facts = [*looks.level_and_upright(drawing), *looks.in_line(drawing)]
+    take_as_drawn(context, facts, "The lines that are drawn level and upright are taken to be so.")
+
+
+@meaning("RightAngles")
+def right_angles(context: Context) -> None:
+    drawing = context.grounding.drawing
+    take_as_drawn(context, looks.right_angles(drawing), "The right angles are taken to be those that are drawn so.")
+
+
+@meaning("LinesParallel")
+def lines_parallel(context: Context) -> None:
+    facts = looks.parallels(context.grounding.drawing)
+    take_as_drawn(context, facts, "The parallel lines are taken to be those that are drawn so.")
+
+
+@meaning("Midpoints")
+def midpoints(context: Context) -> None:
+    polygons = [
+        *context.refs.polygons,
+        *(shape.corners for shape in context.grounding.all_shapes() if not shape.circle),
+    ]
+    sides = [side for corners in polygons if context.refs.placed(*corners) for side in pairwise(corners + corners[:1])]
+    facts = looks.midpoints(context.grounding.drawing, sides)
+    take_as_drawn(context, facts, "The midpoints are taken to be the points that are drawn halfway along a line.")
+
+
+@meaning("Evenly")
+def evenly(context: Context) -> None:
+    facts = looks.even_steps(context.grounding.drawing)
+    take_as_drawn(context, facts, "A line or circle that is drawn in equal pieces is taken to be so divided.")
+
+
+@meaning("EqualParts")
+def equal_parts(context: Context, *count: Node) -> None:
+    """That all the faces have one area, if they are as many as the words say, and look so."""
+    drawing = context.grounding.drawing
+    areas = [measure_of_faces(context, [face], "AreaOf") for face in drawing.faces]
+    if any(len(areas) != int(str(each)) for each in count) or not drawing.faces_look_equal():
+        raise Unresolved
+    take_as_drawn(context, (term("Equal", *pair) for pair in pairwise(areas)), "The equal parts are all the faces.")
+
+
+@meaning("Symmetric")
+def symmetric(context: Context) -> None:
+    facts = looks.symmetry(context.grounding.drawing)
+    take_as_drawn(context, facts, "The figure is taken to be symmetric in the way that it is drawn.")
+
+
+@meaning("Touching")
+def touching(context: Context) -> None:
+    """The diagram reader states every tangency that it sees, so the words add nothing to a picture."""
+    if not context.refs.figure.circles:
+        raise Unresolved
