@@ -89,3 +89,37 @@ def test_a_bad_pdf_gets_a_clear_error(source, says):
 )
 def test_signs_are_mended_by_the_figures_letters(read, letters, meant):
     assert repaired(read, set(letters))[0] == meant
+
+
+def test_a_heading_a_frame_an_answer_box_and_a_button_are_no_part_of_the_problem():
+    image = Image.new("RGB", (700, 760), "white")
+    image.paste(DIAGRAM, (200, 200))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((8, 8, 690, 750), 12, outline="black", width=2)
+    for y, text in [(24, "Circles practice"), (80, "Question 3 of 10"), (140, "Find the measure of angle BCD.")]:
+        pen.text((30, y), text, "black", FONT)
+    pen.rectangle((30, 600, 330, 644), outline="black", width=2)
+    pen.text((40, 608), "Your answer", "grey", FONT)
+    pen.rectangle((30, 680, 140, 724), "blue")
+    pen.text((44, 688), "Submit", "white", FONT)
+    shot = read_screenshot(image)
+    assert shot.question == "Find the measure of angle BCD."
+    assert max(shot.diagram.size) < 1.3 * max(DIAGRAM.size)
+    assert planecdl.solve(shot.diagram, shot.question).value == 110
+
+
+def test_an_instruction_with_no_full_stop_is_kept():
+    shot = read_screenshot(page("Find the measure of angle BCD.", "Answer in radians"))
+    assert shot.question == "Find the measure of angle BCD. Answer in radians"
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"),
+    [
+        ("In the flgure, DC|AB and æ = 4 unlts", "In the figure, DC∥AB and x = 4 units"),
+        ("line 1 cuts AB Ⅱ CD, and Z1 = 55°", "line l cuts AB ∥ CD, and ∠1 = 55°"),
+        ("The world has 1 line 12 cm long", "The world has 1 line 12 cm long"),
+    ],
+)
+def test_slips_of_the_recogniser_are_mended_with_no_figure(read, meant):
+    assert repaired(read, set())[0] == meant

@@ -121,3 +121,17 @@ def test_any_text_can_be_prepared(pieces):
 def test_no_grammar_is_loaded():
     code = "import sys, planecdl.interpreter.text; sys.exit('planecdl.interpreter.question' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("20 Find x.", "Find x."),
+        ("Question 3 of 10 Find x.", "Find x."),
+        ("7 ABC is a triangle.", "ABC is a triangle."),
+        ("3 circles touch.", "3 circles touch."),
+        ("2 AB = CD.", "2 AB = CD."),
+    ],
+)
+def test_a_bare_problem_number_is_told_from_a_count_or_a_factor(typed, left):
+    assert prepare(typed).text == left

@@ -107,6 +107,12 @@ def load_picture(source: Source) -> Picture:
     return prepared(open_picture(source), source_name(source))
 
 
+def load_page(opened: Image.Image) -> Image.Image:
+    """Return a page of print as `prepared` does, but with any grid left in, since its figure may be read by that."""
+    picture = prepared(opened, name := source_name(opened))
+    return _on_white(opened, name)[1].shrunk().image if picture.grid else picture.image
+
+
 def prepared(opened: Image.Image, name: str) -> Picture:
     """Return what `load_picture` does, for a picture that is open already."""
     picture, inked = _on_white(opened, name)

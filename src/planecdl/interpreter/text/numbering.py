@@ -15,8 +15,11 @@ _NUMBERING = [
         r"(?:(?<=[.?])|(?<=[.?] ))\[\d\]|(?<=[.?] )\(\d\)\s*$",
         r"(?i)(?<=[.?\n])\s*ans(?:wer)?\b[ :=]*[._…]{3,} *(?:°|[a-z]{1,2}[²2]?)?\s*(?:\[\d\])?\s*$",
         r"^\s*(?:Q|Qn|Question|Problem|Exercise|Example|Ex|No)(?:\.? ?| #)\d+[a-z]?(?:\.\d+)? *[.:)]\s*" + _START,
-        r"^\s*(?:Question|Problem|Exercise|Example) \d+\s+(?=[A-Z])|^\s*(?:Question|Problem|Exercise|Q) *:",
+        r"^\s*(?:Question|Problem|Exercise|Example) \d+(?: of \d+)?\s+(?=[A-Z])|^\s*(?:Question|Problem|Exercise|Q) *:",
         r"^\s*#?\d{1,3} *[.)．、）]\s*(?=[A-Z∠△▱⊙☉$\\(（一-鿿]|[a-z]{2,} )",
+        # A count goes on in lower case, as in "3 circles touch". Before a point's name, a number may be a factor.
+        r"^\s*(?:Q ?)?\d{1,3}(?:\s*(?=[A-Z][a-z])(?!Sin|Cos|Tan|Sqrt|Pi\b)"
+        r"|\s+(?=A [a-z]{3}|(?:[A-Z]{2,6}|[A-Z], [A-Z,]+ and [A-Z]) (?:is|are) an?\b))",
         r"^\s*[【\[]?(?:例题?|练习|变式|第) *\d+ *题?[】\]]? *[.．、:：]?",
         rf"^\s*{_OPEN}?\d{{4}} ?[*•·][^)）]{{1,12}}{_CLOSE}",  # the year and place of an exam
         r"\bNOT (?:DRAWN )?TO SCALE",

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ....errors import InputError, NoDiagramError
 from .. import tuning
-from ..picture import Source, load_picture, open_picture, source_name
+from ..picture import Source, load_page, open_picture, source_name
 from ..reader import DiagramReader
 from .glyphs import UNREAD
 from .layout import read_page
@@ -37,7 +37,7 @@ def read_screenshot(source: Source) -> Screenshot:
         planecdl.solve(shot.diagram, shot.question)
     """
     opened = open_picture(source)
-    lines, rest = read_page(load_picture(opened).image)
+    lines, rest = read_page(load_page(opened))
     if not lines:
         return Screenshot("", 0, opened)
     numbers = [int(found[1]) for line in lines if (found := _NUMBERED.match(line.text))]

@@ -46,6 +46,13 @@ class Box(NamedTuple):
     def holds(self, spot: complex) -> bool:
         return self.left <= spot.real <= self.right and self.top <= spot.imag <= self.bottom
 
+    def gap(self, other: Box) -> float:
+        across, down = (
+            max(self.left - other.right, other.left - self.right),
+            max(self.top - other.bottom, other.top - self.bottom),
+        )
+        return max(across, down, 0)
+
 
 class Glyph(NamedTuple):
     """A connected piece of ink."""
@@ -55,8 +62,15 @@ class Glyph(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Line:
+    box: Box
+    glyphs: list[Glyph]
+    read: PrintedText
+
+
+@dataclass(frozen=True)
 class Structure:
-    """A fraction, a root, an arc or a ▱: its bar or sign, and the text into which its parts go."""
+    """A fraction, a root, an arc, a ▱ or a ≅: its bar or sign, and the text into which its parts go."""
 
     sign: Glyph
     form: str
@@ -94,17 +108,20 @@ class GlyphPage:
         height, taken = capital_height(glyphs), set[Glyph]()
         structures = [each for each in fractions if set(each.glyphs) <= set(glyphs)]
         for glyph in glyphs:
-            structures += filter(None, (self._root(glyph, glyphs), self._arc(glyph, glyphs, height)))
+            structures += filter(
+                None, (self._root(glyph, glyphs), self._arc(glyph, glyphs, height), _congruence(glyph, glyphs, height))
+            )
             structures += [Structure(glyph, "▱", ())] * self._is_parallelogram(glyph, height)
         pieces: list[tuple[float, PrintedText]] = []
         for structure in sorted(structures, key=lambda structure: -structure.box.width):
             if taken.isdisjoint(structure.glyphs):
-                parts = [self.read(part, fractions) for part in structure.parts]
+                parts = [self.read(part, fractions) for part in structure.parts[: structure.form.count("{}")]]
                 if all(_MATHS.fullmatch(part.text) for part in parts):  # a Chinese character can have such a shape
                     text = structure.form.format(*(part.text for part in parts))
                     score = min((part.weakest for part in parts), default=1) ** (1 / len(text))
                     pieces.append((structure.box.centre.real, PrintedText(text, (score,) * len(text))))
                     taken.update(structure.glyphs)
+        taken.update(glyph for glyph in glyphs if _is_overline(glyph, glyphs, height))  # AB says the same without it
         cuts = np.sort([x for x, _ in pieces])
         runs: dict[int, list[Glyph]] = {}
         for glyph in (glyph for glyph in glyphs if glyph not in taken):
@@ -114,10 +131,15 @@ class GlyphPage:
         texts = [text for _, text in sorted(pieces)]
         return PrintedText(" ".join(t.text for t in texts), tuple(s for t in texts for s in (1.0, *t.scores))[1:])
 
-    def without(self, glyphs: Sequence[Glyph], image: Image.Image) -> Image.Image:
-        """Return the page's picture with some glyphs wiped."""
+    def only(self, glyphs: Sequence[Glyph], image: Image.Image, margin: float) -> Image.Image:
+        """Return the part of the page's picture round some glyphs, with all others wiped."""
         pixels = np.array(image)
-        pixels[self._mask(glyphs, self._numbers, grow=2)] = 255
+        pixels[self._mask([*set(self.glyphs).difference(glyphs)], self._numbers, grow=2)] = 255
+        if glyphs:  # ink that is too pale to make glyphs, such as a card's edge, is cut away
+            left, top, right, bottom = (
+                max(round(edge), 0) for edge in np.array([-1, -1, 1, 1]) * margin + Box.round([g.box for g in glyphs])
+            )
+            pixels = pixels[top:bottom, left:right]
         return Image.fromarray(pixels)
 
     def _mask(self, glyphs: Sequence[Glyph], numbers: Array, grow: int) -> Array:
@@ -130,7 +152,9 @@ class GlyphPage:
         """Read some glyphs alone, on a strip as high as their line. A sign that is passed over leaves `UNREAD`."""
         box = Box.round([glyph.box for glyph in glyphs])
         window = np.s_[max(int(line.top) - 2, 0) : int(line.bottom) + 2, max(int(box.left) - 2, 0) : int(box.right) + 2]
-        strip = np.where(self._mask(glyphs, self._numbers[window], grow=2), self._grey[window], 255)
+        numbers = self._numbers[window]
+        own = self._mask(glyphs, numbers, grow=2) & (self._mask(glyphs, numbers, grow=0) | (numbers == 0))
+        strip = np.where(own, self._grey[window], 255)
         across, down = (round(share * line.height) for share in tuning.PRINT_MARGIN)
         read = read_line(Image.fromarray(np.pad(strip, ((down, down), (across, across)), constant_values=255)))
         places, characters = (
@@ -159,7 +183,8 @@ class GlyphPage:
         ink = self._ink(glyph)
         start, bar = np.flatnonzero(ink[:, 0]).mean() / box.height, ink[:, -max(round(box.width / 3), 1) :]
         covered = Box.round([other.box for other in inside]).right <= box.right + box.height / 10
-        if 0.3 < start < 0.85 and covered and not bar[round(box.height / 5) + 1 :].any():
+        slants = ink[0].argmax() - ink[-1].argmax() > box.height / 8  # the stem of an f, over its i, does not
+        if 0.3 < start < 0.85 and covered and slants and not bar[round(box.height / 5) + 1 :].any():
             return Structure(glyph, r"\sqrt{{{}}}", (inside,))
         return None
 
@@ -197,6 +222,22 @@ def capital_height(glyphs: Sequence[Glyph]) -> float:
 
 def _is_flat(box: Box, height: float) -> bool:
     return box.width > max(tuning.FRACTION_BAR * height, 2.5 * box.height) and box.height < 0.3 * height
+
+
+def _is_overline(bar: Glyph, line: Sequence[Glyph], height: float) -> bool:
+    if bar.box.width < height or not _is_flat(bar.box, height) or _stacked(bar, line, -1, height):
+        return False
+    under = _stacked(bar, line, 1, height, overhang=height / 2)
+    return bool(under) and all(glyph.box.height > 0.7 * height for glyph in under)
+
+
+def _congruence(top: Glyph, line: Sequence[Glyph], height: float) -> Structure | None:
+    """The recogniser drops ≅. It is a wave or a bar over two bars, all of one width, as those of 三 are not."""
+    if not 0.6 * height < top.box.width < 1.6 * height or top.box.height > top.box.width / 2:
+        return None
+    under = [g for g in line if g.box.top > top.box.top and top.box.left < g.box.centre.real < top.box.right]
+    bars = [g for g in under if _is_flat(g.box, height) and abs(g.box.width - top.box.width) < 0.12 * top.box.width]
+    return Structure(top, "≅", (bars,)) if len(bars) == len(under) == 2 else None
 
 
 def _stacked(bar: Glyph, glyphs: Sequence[Glyph], way: int, height: float, overhang: float = 2) -> list[Glyph]:

@@ -6,7 +6,6 @@ import cmath
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -15,24 +14,17 @@ from ....answers.units import unit_of
 from ....geometry.space import Array
 from .. import tuning
 from ..ocr import PrintedText, find_text, read_line
-from .glyphs import Box, Glyph, GlyphPage, Structure, capital_height
+from .furniture import figure_glyphs, is_furniture, is_in_figure
+from .glyphs import Box, Glyph, GlyphPage, Line, Structure, capital_height
 
 _WORD = re.compile(r"[A-Za-z][a-z]+")
 _CHINESE = re.compile(r"[一-鿿]")
 _CHOICE = re.compile(r"[(（]?([A-E])[.)）、．:]")
-_CAPTION = re.compile(r"(?:fig(?:ure|\.)? ?\d*|第?\d*题?图[\d①-⑨]*)", re.IGNORECASE)
 _MARGIN = 16
 
 
-@dataclass(frozen=True)
-class _Line:
-    box: Box
-    glyphs: list[Glyph]
-    read: PrintedText
-
-
 def read_page(image: Image.Image) -> tuple[list[PrintedText], Image.Image]:
-    """Return the lines of prose on a white page in reading order, and the page turned upright with them wiped."""
+    """Return the lines of prose on a white page in reading order, and its figure alone, turned upright."""
     image, boxes = _upright(ImageOps.expand(image, _MARGIN, "white"))
     if not boxes:
         return [], image
@@ -47,9 +39,15 @@ def read_page(image: Image.Image) -> tuple[list[PrintedText], Image.Image]:
     height = capital_height(longest)
     fractions = list(page.fractions(height))
     runs = _runs(boxes, page.glyphs, fractions, height)
-    prose = _prose([_Line(Box.round([g.box for g in run]), run, page.read(run, fractions)) for run in runs], height)
-    wiped = page.without([glyph for line in prose for glyph in line.glyphs], image)
-    return [line.read for line in _in_order(prose) if not _CAPTION.fullmatch(line.read.text.strip())], wiped
+    lines = [Line(Box.round([g.box for g in run]), run, page.read(run, fractions)) for run in runs]
+    worded = _prose(lines, height)
+    worded = [line for line in worded if not is_in_figure(line, worded, page.glyphs, height)]
+    if not (prose := [line for line in worded if not is_furniture(line, worded, height)]):
+        return [], image
+    printed = {glyph for line in worded for glyph in line.glyphs}
+    labels = [line for line in lines if line not in worded]
+    figure = figure_glyphs([glyph for glyph in page.glyphs if glyph not in printed], labels, prose, height)
+    return [line.read for line in _in_order(prose)], page.only(figure, image, margin=2 * height)
 
 
 def _upright(image: Image.Image) -> tuple[Image.Image, list[Box]]:
@@ -120,7 +118,7 @@ def _is_prose(text: str) -> bool:
     return len(words) > 1 or len(_CHINESE.findall(text)) > 1 or "Find" in words or "求" in text
 
 
-def _prose(lines: list[_Line], height: float) -> list[_Line]:
+def _prose(lines: list[Line], height: float) -> list[Line]:
     """The lines with words, the choices, and the lines that go on from those, such as a last `∠ABC = 40°.`"""
     choices = [line for line in lines if _CHOICE.match(line.read.text)]
     lettered = set(_CHOICE.findall(" ".join(line.read.text for line in choices))) >= {"A", "B", "C"}
@@ -130,7 +128,7 @@ def _prose(lines: list[_Line], height: float) -> list[_Line]:
     return prose
 
 
-def _goes_on(line: _Line, other: _Line, height: float) -> bool:
+def _goes_on(line: Line, other: Line, height: float) -> bool:
     """Whether a text is on the same row as a line of prose, or on the next or last one with the same left edge."""
     one, two, text = line.box, other.box, other.read.text.strip()
     if abs((one.centre - two.centre).imag) < tuning.SAME_ROW * height:
@@ -145,9 +143,9 @@ def _goes_on(line: _Line, other: _Line, height: float) -> bool:
     return near and two.top > one.top and abs(one.left - two.left) < height / 2 and len(text) > 1
 
 
-def _in_order(lines: list[_Line]) -> list[_Line]:
+def _in_order(lines: list[Line]) -> list[Line]:
     """From the top down, and from left to right within a row. Choices in columns go by their letters."""
-    rows: list[list[_Line]] = []
+    rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.centre.imag):
         if rows and line.box.centre.imag < rows[-1][0].box.bottom:
             rows[-1].append(line)
