@@ -2,19 +2,26 @@
 #     planecdl train configs/reader.yaml --data FORMALGEO7K_FOLDER
 task: reader
 output: runs/reader
-steps: 37000
-batch_size: 12
-crop: 144
-geometry3k_share: 0.3 # of the pictures; the rest are our own drawings
-formalgeo_share: 0.08
-ties_pictures: 9000
-ties_steps: 7000
+steps: 20000
+batch_size: 128
+reuse: 4 # a quarter of each batch is newly drawn, and the rest comes from the pool
+pool_steps: 400 # about 3 GB, on the GPU if there is one
+workers: 7
+crop: 176
+geometry3k_share: 0.14 # of the pictures
+formalgeo_share: 0.1
+school_share: 0.58 # of our own drawings, which are the rest; the others look like the textbooks'
+ties_pictures: 40000
+ties_steps: 20000
 learning_rate: 0.003
 weight_decay: 0.05
 bfloat16: true # turn it off on a processor without bfloat16 instructions
 seed: 0
 
-# On Debian and Ubuntu: apt install fonts-liberation fonts-freefont-ttf fonts-dejavu-core fonts-urw-base35
+# On Debian and Ubuntu: apt install fonts-liberation fonts-freefont-ttf fonts-dejavu-core fonts-urw-base35 fonts-mathjax
+#   fonts-cmu fonts-stix fonts-crosextra-carlito fonts-crosextra-caladea fonts-open-sans fonts-roboto-unhinted
+#   fonts-comic-neue fonts-dkg-handwriting fonts-breip fonts-sjfonts fonts-rufscript fonts-bwht fonts-humor-sans
+# Pillow does not follow the link to MathJax's folder, so those fonts have their paths.
 fonts:
   serif_italic:
     - LiberationSerif-Italic.ttf
@@ -23,6 +30,8 @@ fonts:
     - NimbusRoman-Italic.otf
     - LiberationSerif-BoldItalic.ttf
     - C059-Italic.otf
+    - STIXGeneral-Italic.otf
+    - Caladea-Italic.ttf
   sans_italic:
     - LiberationSans-Italic.ttf
     - NimbusSans-Italic.otf
@@ -30,6 +39,7 @@ fonts:
     - NimbusSans-Italic.otf
     - NimbusSansNarrow-Oblique.otf
     - NimbusSans-BoldItalic.otf
+    - Carlito-Italic.ttf
   sans:
     - NimbusSansNarrow-Regular.otf
     - LiberationSansNarrow-Regular.ttf
@@ -41,6 +51,8 @@ fonts:
     - NimbusRoman-Regular.otf
     - C059-Roman.otf
     - P052-Roman.otf
+    - STIXGeneral-Regular.otf
+    - Caladea-Regular.ttf
   script:
     - Z003-MediumItalic.otf
     - Z003-MediumItalic.otf
@@ -60,3 +72,53 @@ fonts:
     - NimbusMonoPS-Bold.otf
     - URWGothic-Book.otf
     - URWBookman-Light.otf
+  office:
+    - LiberationSans-Regular.ttf
+    - LiberationSans-Regular.ttf
+    - NimbusSans-Regular.otf
+    - LiberationSans-Bold.ttf
+    - DejaVuSans.ttf
+    - DejaVuSans.ttf
+    - DejaVuSans-Bold.ttf
+    - Carlito-Regular.ttf
+    - Carlito-Bold.ttf
+    - OpenSans-Regular.ttf
+    - OpenSans-Semibold.ttf
+    - Roboto-Regular.ttf
+    - Roboto-Medium.ttf
+    - ComicNeue-Bold.otf
+    - URWGothic-Book.otf
+    - cmunss.ttf
+  tex:
+    - /usr/share/fonts/opentype/mathjax/MathJax_Main-Regular.otf
+    - cmunrm.ttf
+    - /usr/share/fonts/opentype/mathjax/MathJax_Main-Regular.otf
+    - cmunrm.ttf
+    - cmunbx.ttf
+  tex_italic:
+    - /usr/share/fonts/opentype/mathjax/MathJax_Math-Italic.otf
+    - /usr/share/fonts/opentype/mathjax/MathJax_Math-Italic.otf
+    - /usr/share/fonts/opentype/mathjax/MathJax_Math-Italic.otf
+    - /usr/share/fonts/opentype/mathjax/MathJax_Math-Italic.otf
+    - /usr/share/fonts/opentype/mathjax/MathJax_Math-BoldItalic.otf
+    - STIXGeneral-Italic.otf
+  hand:
+    - dkg.ttf
+    - Breip.ttf
+    - Delphine.ttf
+    - SteveHand.ttf
+    - Rufscript010.ttf
+    - ComicNeue-Regular.otf
+    - ComicNeue-Italic.otf
+  hand_capitals:
+    - Humor-Sans.ttf
+    - BecauseWeBuild-Regular.otf
+    - BecauseWeConnect-Regular.otf
+    - BecauseWeLearn-Regular.otf
+    - BecauseWeMentor-Regular.otf
+    - BecauseWeOrganize-Regular.otf
+  symbols:
+    - DejaVuSans.ttf
+    - LiberationSerif-Italic.ttf
+    - LiberationSans-Regular.ttf
+    - STIXGeneral-Regular.otf

@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 
@@ -16,13 +17,18 @@ from planecdl.drawing import draw  # noqa: E402
 from planecdl.generation.rendering import random_texts  # noqa: E402
 from planecdl.generation.rendering.fonts import Fonts  # noqa: E402
 from planecdl.generation.rendering.render import render  # noqa: E402
+from planecdl.generation.rendering.school_figures import school_figure  # noqa: E402
 from planecdl.interpreter.diagram import channels  # noqa: E402
 from planecdl.interpreter.diagram.picture import load_picture, open_picture  # noqa: E402
 from planecdl.interpreter.diagram.reader import DiagramReader  # noqa: E402
 from planecdl.interpreter.diagram.values import value_of  # noqa: E402
 from planecdl.training.diagram import formalgeo_labels, geometry3k_labels, pgdp  # noqa: E402
 from planecdl.training.diagram.assignment import examples  # noqa: E402
+from planecdl.training.diagram.gather import gather  # noqa: E402
+from planecdl.training.diagram.network import TextNetwork  # noqa: E402
+from planecdl.training.diagram.recipe import Recipe  # noqa: E402
 from planecdl.training.diagram.samples import sample  # noqa: E402
+from planecdl.training.diagram.train import Run  # noqa: E402
 
 TRIANGLE = parse_problem("Shape(AB,BC,CA) Equal(AB,7) Equal(BC,8) Equal(AC,9)")
 
@@ -30,7 +36,7 @@ TRIANGLE = parse_problem("Shape(AB,BC,CA) Equal(AB,7) Equal(BC,8) Equal(AC,9)")
 def drawings(count):
     rng = random.Random(0)
     figures = [made[0] for _ in range(40) if (made := random_figure(rng))]
-    return [render(figures, Fonts(), rng) for _ in range(count)]
+    return [render(figures, Fonts(), rng, school_share=0.5) for _ in range(count)]
 
 
 def test_the_targets_lie_on_the_ink():
@@ -53,7 +59,27 @@ def test_what_a_drawn_sign_is_about_is_among_its_options():
 def test_every_value_that_is_drawn_can_be_read():
     rng = random.Random(0)
     written = [write(rng) for write in (random_texts.length, random_texts.degrees) for _ in range(500)]
+    written += [random_texts.length(rng, rng.choice(random_texts.UNITS)) for _ in range(500)]
     assert [text for text in written if value_of(text) is None] == []
+
+
+def test_a_school_figure_has_a_point_wherever_circles_touch_and_no_line_twice():
+    rng, contacts = random.Random(0), 0
+    for figure in (school_figure(rng) for _ in range(300)):
+        assert all(len({*one} & {*other}) < 2 for one, other in itertools.combinations(figure.lines, 2))
+        for one, other in itertools.combinations([c for c in figure.circles.values() if not c.gaps], 2):
+            apart = abs(one.centre - other.centre)
+            if min(abs(apart - abs(one.radius + sign * other.radius)) for sign in (1, -1)) < 1e-6:
+                contacts += 1
+                assert len({*one.points} & {*other.points}) == 1
+    assert contacts > 20
+
+
+def test_a_strip_is_learnt_as_it_reads_once_it_is_cut():
+    network, strips = TextNetwork().eval(), torch.randint(256, (2, 32, 128, 3), generator=torch.manual_seed(0))
+    masked = network(strips, torch.tensor([48, 128]))
+    assert torch.allclose(masked[0, :12], network(strips[:1, :, :48])[0], atol=1e-5)
+    assert not torch.allclose(masked[0, :12], network(strips[:1])[0, :12], atol=1e-5)
 
 
 def test_gold_cdl_fits_its_own_picture_and_no_other():
@@ -105,16 +131,32 @@ def test_training_resumes_and_exports_a_network_that_the_reader_loads(cli, tmp_p
         (tmp_path / "data" / "problems" / f"{number}.json").write_text(json.dumps(record))
     (tmp_path / "data" / "splits.json").write_text('{"train": [0, 1, 2], "test": [3]}')
     recipe = tmp_path / "recipe.yaml"
-    recipe.write_text("{task: reader, steps: 4, batch_size: 2, crop: 64, workers: 0, bfloat16: false}")
+    settings = {
+        "task": "reader",
+        "steps": 2,
+        "batch_size": 2,
+        "reuse": 2,
+        "pool_steps": 2,
+        "crop": 64,
+        "workers": 0,
+        "bfloat16": False,
+    }
+    recipe.write_text(json.dumps(settings))
 
-    def train(output, *flags):
-        done = cli("train", recipe, "--data", "data", "--output", output, *flags)
-        assert done.returncode == 0, done.stderr
+    def weights(output):
         return torch.load(tmp_path / output / "checkpoint.pt")["states"][0]
 
-    half, resumed, unbroken = train("a", "--max-steps", 2), train("a"), train("b")
-    assert not torch.equal(half["page.fine.weight"], resumed["page.fine.weight"])
-    assert all(torch.equal(resumed[name], unbroken[name]) for name in resumed)
+    def learn(output, steps):
+        torch.set_num_threads(1)
+        run = Run(Recipe(**settings, data=tmp_path / "data", output=tmp_path / output))
+        run.train(gather(run.recipe, [0, 1, 2], print), steps, print)
+        return weights(output)
+
+    half, unbroken = learn("a", 1), learn("b", 2)
+    done = cli("train", recipe, "--data", "data", "--output", "a")
+    assert done.returncode == 0 and "from step 1 to 2" in done.stderr, done.stderr
+    assert not torch.equal(half["page.fine.weight"], unbroken["page.fine.weight"])
+    assert all(torch.equal(resumed, unbroken[name]) for name, resumed in weights("a").items())
 
     model = tmp_path / "a" / "reader.onnx"
     analysis = DiagramReader(model).analyse(load_picture(draw(TRIANGLE, "png")))

@@ -6,15 +6,20 @@ import math
 import random
 from collections.abc import Sequence
 
+import numpy as np
+
+from ...geometry.faces import describe, outline
 from ...geometry.figure import Figure
 from ...interpreter.diagram import channels
-from ...interpreter.diagram.targets import Target, opening, targets_of
+from ...interpreter.diagram.targets import Target, opening, reflex_angles, targets_of
 from . import random_texts
 from .canvas import Canvas
 from .ground_truth import Annotation
 from .marks import MarkDrawer
-from .styles import Style
+from .styles import Habits, Style
 from .values import ValueWriter
+
+_DARK_TINT = 110  # a black mark would not show on it
 
 
 class Annotator:
@@ -34,7 +39,10 @@ class Annotator:
 
     def marks(self) -> None:
         rng, share = self.rng, 0.36 if self.style.textbook else 0.2 if self.style.scan == 1 else 0.03
-        angles = self.by_role[channels.ANGLE]
+        angles, habits = self.by_role[channels.ANGLE], self.style.habits
+        if habits and max(habits.tints[0]) < _DARK_TINT:
+            return
+        share = habits.marked if habits else share
         square = [t for t in angles if abs(opening(t, self.figure) - math.pi / 2) < 0.06]
         for target in self._some(square, rng.choice([0, 1, 1, 2, 3] if self.style.textbook else [0, 0, 1, 2]), 0.5):
             self.marker.right_angle(self._at(target))
@@ -52,6 +60,9 @@ class Annotator:
 
     def values(self, loose: Sequence[complex]) -> None:
         """`loose` holds the ends of lines that lead to nothing, where a line's name can stand."""
+        if self.style.habits and self.rng.random() < 0.85:
+            self._school_values(self.style.habits, loose)
+            return
         rng, most, small = self.rng, self.style.values, self.style.scan < 1
         (theme,) = rng.choices(["lengths", "angles", "both", "numbered"], [2, 2, 1, 8] if small else [4, 3, 3, 2])
         numbered = rng.randint(1, most + 2 * self.style.textbook) if theme == "numbered" and most else 0
@@ -90,6 +101,47 @@ class Annotator:
         if rng.random() < 0.04:
             corners = [complex(x, y) for x in (30, size.real - 30) for y in (22, size.imag - 22)]
             self.writer.stray(rng.choice(["{}.", "({})", "{})"]).format(rng.randint(1, 40)), rng.sample(corners, 4))
+
+    def _school_values(self, habits: Habits, loose: Sequence[complex]) -> None:
+        """All lengths have one unit, a shape may have one on every side, and a face may hold its area."""
+        rng, most = self.rng, self.style.values
+        bounded = [t for t in self.by_role[channels.SEGMENT] if not set(self._at(t)) & set(loose)]
+        bounded += [t for t in self.by_role[channels.SEGMENT] if self.figure.circles and t not in bounded]
+        (theme,) = rng.choices(["lengths", "angles", "both", "faces"], [5 * bool(bounded), 3.5, 1.5, 0.7])
+
+        def worded(text: str, is_angle: bool) -> str:
+            return random_texts.named(text, is_angle, rng) if rng.random() < habits.named else text
+
+        count = rng.randint(min(1, most), min(most, 4 if theme == "angles" else 2)) * (theme in ("angles", "both"))
+        oblique = [t for t in self.by_role[channels.ANGLE] if abs(opening(t, self.figure) - math.pi / 2) > 0.02]
+        for target in self._some(oblique if rng.random() < 0.85 else self.by_role[channels.ANGLE], count, 0.04):
+            self.writer.angle(worded(random_texts.school_angle(rng), True), self._at(target), wide=target.between > 0)
+        for target in self._some(reflex_angles(self.figure), bool(count) and rng.random() < 0.15, 1):
+            self.writer.angle(random_texts.reflex(rng), self._at(target), wide=True, reflex=True)
+        for target in self._some(self.by_role[channels.ARC], rng.choice([0, 0, 0, 1, 2]) * bool(most), 0.12):
+            text = random_texts.degrees(rng) if count else random_texts.length(rng, habits.unit)
+            self.writer.arc(text, self.figure.circles[target.circle].centre.conjugate(), *self._at(target))
+        count = rng.randint(min(1, most), most) * (theme in ("lengths", "both")) // (1 + (theme == "both"))
+        for target in (chosen := self._some(bounded, count, 0.35)):
+            shared = any(other != target and self._overlap(target, other) for other in chosen)
+            text = worded(random_texts.length(rng, habits.unit), False) if rng.random() < 0.96 else "?"
+            dimension = 1 if shared and target.between else max(habits.dimensions, 0.3 * bool(target.between))
+            self.writer.length(text, self._at(target), dimension)
+        if most and (theme == "faces" or rng.random() < 0.05):
+            self._face_values(habits.unit)
+        for z in list(self.figure.points.values())[:4] if rng.random() < (0.5 if habits.axes else 0.015) else ():
+            ways = rng.sample([2.4 - 0.8j, -2.2 - 0.8j, 2.4 + 0.8j, -2.2 + 0.8j, -1.1j, 1.1j], 6)
+            self.writer.stray(random_texts.coordinates(rng), [z.conjugate() + way * self.writer.size for way in ways])
+
+    def _face_values(self, unit: str) -> None:
+        """Only in a roomy face, since a number near a side is that side's length."""
+        faces = [
+            path for shape in describe(self.figure) if shape.name == "Shape" and (path := outline(shape, self.figure))
+        ]
+        for face in self.rng.sample(faces, min(len(faces), self.rng.randint(1, 4))):
+            rim = np.linspace(face, np.roll(face, 1), 8).conj()
+            if np.abs(rim - (middle := complex(rim.mean()))).min() > 1.8 * self.writer.size:
+                self.writer.stray(random_texts.face_value(unit, self.rng), [middle])
 
     def _at(self, target: Target) -> list[complex]:
         return [self.figure.points[p].conjugate() for p in target.points]

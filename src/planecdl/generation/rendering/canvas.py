@@ -13,6 +13,7 @@ from ...geometry.figure import arc_path
 from ...geometry.space import Array
 
 Colour = tuple[int, int, int]
+_TOO_DARK = 90  # no text shows on a fill whose every channel is darker
 SHIFT = 4  # OpenCV takes positions in sixteenths of a pixel
 
 
@@ -23,6 +24,11 @@ def fixed(path: Sequence[complex] | Array) -> Array:
 
 def box_of(mask: Array) -> complex:
     return complex(*mask.shape[::-1])
+
+
+def blend(under: Colour, over: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(under, over, strict=True))
+    return red, green, blue
 
 
 def jitter(size: float, rng: random.Random) -> complex:
@@ -59,6 +65,11 @@ class Canvas:
     def fill(self, outline: Sequence[complex] | Array, colour: Colour) -> None:
         cv2.fillPoly(self.pixels, [fixed(outline)], colour, cv2.LINE_AA, SHIFT)
 
+    def tint(self, outline: Sequence[complex] | Array, colour: Colour) -> None:
+        """Fill with a translucent colour, through which the strokes still show."""
+        ys, xs = self._inside(outline)
+        self.pixels[ys, xs] = self.pixels[ys, xs] * (np.array(colour, np.float32) / 255)
+
     def speckle(self, outline: Sequence[complex] | Array, colour: Colour, share: float, seed: int) -> None:
         ys, xs = self._inside(outline)
         grain = np.random.default_rng(seed).random((97, 89))[ys // 2 % 97, xs // 2 % 89] < share
@@ -67,7 +78,9 @@ class Canvas:
     def _inside(self, outline: Sequence[complex] | Array) -> tuple[Array, ...]:
         inside = np.zeros(self.pixels.shape[:2], np.uint8)
         cv2.fillPoly(inside, [fixed(outline)], (1,), cv2.LINE_8, SHIFT)
-        return np.nonzero(inside)
+        left, top, width, height = cv2.boundingRect(inside)
+        ys, xs = np.nonzero(inside[top : top + height, left : left + width])
+        return ys + top, xs + left
 
     def hatch(self, outline: Sequence[complex] | Array, colour: Colour, gap: int, slant: int) -> None:
         ys, xs = self._inside(outline)
@@ -88,11 +101,14 @@ class Canvas:
         patch[:] = patch + cover * (np.array(colour, np.float32) - patch)
 
     def clutter(self, centre: complex, size: complex) -> float:
-        """How much is drawn in a box: 0 where it is of one colour, and 1 off the page."""
+        """How much is drawn in a box: 0 where it is of one colour, and 1 off the page or on a dark fill."""
         low, high = centre - size / 2, centre + size / 2
         patch = self.pixels[
             max(int(low.imag), 0) : max(int(high.imag), 0), max(int(low.real), 0) : max(int(high.real), 0)
         ]
         if min(low.real, low.imag) < 0 or high.real > self.pixels.shape[1] or high.imag > self.pixels.shape[0]:
             return 1.0
-        return float(cv2.meanStdDev(patch)[1].max()) / 255 if patch.size else 1.0
+        if not patch.size:
+            return 1.0
+        mean, spread = cv2.meanStdDev(patch)
+        return float(spread.max()) / 255 if mean.max() > _TOO_DARK else 1.0

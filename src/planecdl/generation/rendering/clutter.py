@@ -13,6 +13,9 @@ from .ground_truth import GroundTruth
 from .styles import Style
 from .typeset import prose
 
+_NOTES = ["NOT TO SCALE", "Not to scale", "Diagram NOT", "accurately drawn", "Not drawn accurately", "Not drawn"]
+_NOTES += ["NOT TO", "SCALE", "accurately", "Fig. 2", "Figure 1", "Diagram 3", "(not to scale)", "North", "wall"]
+
 
 def watermark(canvas: Canvas, style: Style, rng: random.Random) -> None:
     words = rng.choice(["example.com", "sample page", "www.maths"])
@@ -25,9 +28,10 @@ def captions(canvas: Canvas, truth: GroundTruth, style: Style, rng: random.Rando
     for _ in range(rng.randint(1, 3)):
         at, size = _anywhere(canvas, rng), style.letter * rng.uniform(0.6, 1)
         words = rng.random() < 0.4
-        mask = prose(
-            rng.choice(["Figure ", "Note: ", "not "]) + random_texts.sentence(rng, 1), style.value_face.upright, size
-        )
+        caption = rng.choice(["Figure ", "Note: ", "not "]) + random_texts.sentence(rng, 1)
+        if style.habits and rng.random() < 0.6:
+            caption, words = rng.choice(_NOTES), True
+        mask = prose(caption, style.value_face.upright, size)
         count = rng.randint(1, 4)
         box = box_of(mask) if words else size * complex(count, 1)
         if canvas.clutter(at, box) < 0.1:

@@ -23,6 +23,12 @@ class Fonts(BaseModel):
     script: FontList = ["default"]
     sans: FontList = ["default"]
     other: FontList = ["default"]
+    office: FontList = ["default"]  # the upright sans-serif fonts of word processors and web pages
+    tex: FontList = ["default"]
+    tex_italic: FontList = ["default"]
+    hand: FontList = ["default"]
+    hand_capitals: FontList = ["default"]  # handwriting with no small letters
+    symbols: FontList = ["default"]  # for the characters that another font lacks
 
 
 # On Debian and Ubuntu: apt install fonts-liberation fonts-freefont-ttf fonts-dejavu-core fonts-urw-base35

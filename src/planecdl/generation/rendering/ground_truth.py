@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...geometry.space import Array
 from ...interpreter.diagram.labels import Label
 from .page_geometry import PageGeometry
@@ -47,6 +49,12 @@ class GroundTruth:
     shades: list[list[complex]] = field(default_factory=list)
     prose: list[tuple[complex, complex]] = field(default_factory=list)  # centre and size of what means nothing
     unknown: tuple[str, ...] = ()
+    holes: list[list[complex]] = field(default_factory=list)  # bare faces; each covers any larger one of `shades`
+
+    def layers(self) -> list[tuple[list[complex], bool]]:
+        """The outline of each face and whether it is shaded, in the order in which to paint them: the largest first."""
+        faces = [(face, True) for face in self.shades] + [(face, False) for face in self.holes]
+        return sorted(faces, key=lambda layer: -abs(np.vdot(layer[0], np.roll(layer[0], 1)).imag))
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import cmath
 import math
 import random
-from functools import lru_cache
+from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from ...geometry.space import Array
 from ...interpreter.diagram.channels import LETTERS, PARALLEL, STAMPED
@@ -17,6 +19,10 @@ from .ground_truth import GroundTruth, PointLetter
 from .page_geometry import PageGeometry
 from .styles import Style
 from .typeset import Face, typeset
+
+# The stamped capitals, in the Hershey Complex font as OpenCV 4 printed it: a row of square cells for each scale.
+_STAMPS = Path(__file__).with_name("stamps.png")
+_STAMP_SCALES, _STAMP_CELL, _STAMP_ORIGIN = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0), 40, 5.5 + 30.5j
 
 
 def choose_names(geometry: PageGeometry, own: bool, rng: random.Random) -> dict[complex, str]:
@@ -30,7 +36,8 @@ def draw_letters(
     canvas: Canvas, geometry: PageGeometry, style: Style, names: dict[complex, str], rng: random.Random
 ) -> list[PointLetter]:
     letters, suffixed, spread = [], rng.choice([0] * 4 + [0.4]), rng.uniform(0.1, 0.45)
-    added = rng.choice([0.02] * 5 + [0.5]) * (not style.textbook)
+    added = rng.choice([0.02] * 5 + [0.5]) * (not style.textbook and not style.habits)
+    outward = style.habits and rng.random() < 0.7
     for z, name in names.items():
         if len(geometry.rays(z)) > 2 and rng.random() < 0.12:
             continue  # crossings often go without a letter
@@ -42,6 +49,8 @@ def draw_letters(
         for _ in range(rng.choice([4, 10, 10])):
             way = cmath.rect(1, rng.uniform(0, math.tau))
             reach = min(box.real / (abs(way.real) + 1e-9), box.imag / (abs(way.imag) + 1e-9)) / 2
+            if outward and (way / (z - canvas.middle or 1)).real < 0:
+                way = -way
             spots.append(z + way * (reach + style.letter * spread * far * rng.uniform(0.4, 1.5)))
         others = [p for p in names if p != z]
         centre = min(
@@ -58,18 +67,17 @@ def _written_in(name: str, style: Style, rng: random.Random) -> Array:
     if rng.random() < 0.65:
         font = rng.choice([style.value_face.upright, "default"])
         return typeset(name, Face(font, font, rng.uniform(0.7, 1)), size, rng)
-    mask = np.pad(_hershey(name, cv2.FONT_HERSHEY_SIMPLEX, round(size) / 26, rng.randint(2, 6))[0], 3)
-    skew = np.array([[rng.uniform(0.85, 1), rng.uniform(-0.15, 0.15), 1], [rng.uniform(-0.15, 0.15), 1, 0]])
-    return cv2.warpAffine(mask, skew, mask.shape[::-1])
+    return typeset(name, Face("default", "default", weight=rng.randint(0, 2), shaky=0.8), size, rng)
 
 
-@lru_cache(maxsize=4096)
-def _hershey(name: str, face: int, scale: float, width: int) -> tuple[Array, complex]:
-    """A letter in one of OpenCV's stroke fonts, and the way from where it is printed to its centre."""
-    mask = np.zeros((160, 160), np.uint8)
-    cv2.putText(mask, name, (30, 110), face, scale, (255,), width)
+@cache
+def _stamp(name: str, scale: float) -> tuple[Array, complex]:
+    """A stamped letter, and the way from where it is printed to its centre."""
+    left, top = LETTERS.index(name) * _STAMP_CELL, _STAMP_SCALES.index(scale) * _STAMP_CELL
+    with Image.open(_STAMPS) as sheet:
+        mask = np.asarray(sheet.crop((left, top, left + _STAMP_CELL, top + _STAMP_CELL)).convert("L"))
     x, y, w, h = cv2.boundingRect(mask)
-    return mask[y : y + h, x : x + w], complex(x + w / 2 - 30.5, y + h / 2 - 110.5)
+    return mask[y : y + h, x : x + w], complex(x + w / 2, y + h / 2) - _STAMP_ORIGIN
 
 
 def stamp(
@@ -93,7 +101,7 @@ def stamp(
         if rng.random() < share:
             name = name if rng.random() < 0.9 else rng.choice(LETTERS)
             at = z + jitter(miss if rng.random() < 0.88 else 4.5, rng)  # the tool often missed the point
-            mask, to_centre = _hershey(name, cv2.FONT_HERSHEY_COMPLEX, scale, 1)
+            mask, to_centre = _stamp(name, scale)
             canvas.fill([at + radius * 1.2 * 1j**k for k in range(4)], (255, 0, 0))
             canvas.ink(mask, at + to_centre, (0, 0, 255))
             letters.append(PointLetter(at + to_centre, box_of(mask), name, STAMPED, z))

@@ -72,6 +72,18 @@ class PageGeometry:
         for z in _crossings(self):
             self.add_point(z, gap)
 
+    def add_contacts(self, gap: float) -> None:
+        """Add the points where a circle touches a line or another circle."""
+        for sweep in self.sweeps:
+            centre, radius = sweep[:2]
+            feet = [a + (b - a) * t for a, b in self.segments if 0 < (t := ((centre - a) / (b - a)).real) < 1]
+            for other in (other for other in self.sweeps if abs(other[0] - centre) > self.slack):
+                ends = (other[0] + k * cmath.rect(other[1], cmath.phase(centre - other[0])) for k in (1, -1))
+                feet += [z for z in ends if _covers(other, z)]
+            for z in feet:
+                if abs(abs(z - centre) - radius) < self.slack and _covers(sweep, z):
+                    self.add_point(z, gap)
+
     def is_clear(self, z: complex, gap: float) -> bool:
         return all(abs(z - other) > gap for other in self.points)
 
@@ -80,22 +92,24 @@ class PageGeometry:
             self.unnamed.append(z)
 
 
-def arrange(figure: Figure, side: float, margin: float, rng: random.Random) -> PageGeometry:
-    """Turn a figure as a book would, scale it to about `side` squared, and vary which strokes it has."""
+def arrange(figure: Figure, side: float, margin: float, rng: random.Random, varied: bool = True) -> PageGeometry:
+    """Turn a figure as a book would, and scale it to about `side` squared. If `varied`, add and lengthen strokes."""
     turn = cmath.rect(1, rng.uniform(0, math.tau))
-    if figure.lines and rng.random() < 0.85:
+    if not varied and rng.random() < 0.9:  # it was made upright
+        turn = rng.choice([1, 1, 1, -1, 1j, -1j])
+    elif figure.lines and rng.random() < 0.85:
         spans = [figure.points[line[-1]] - figure.points[line[0]] for line in figure.lines]
         (span,) = rng.choices(spans, [abs(s) ** 2 + 1e-9 for s in spans])
         turn = cmath.rect(rng.choice([1, -1]), rng.choice([0, 0, 0, 0, math.pi / 2]) - cmath.phase(span))
     low, high = (figure := figure.moved(turn)).bounds()
     box = high - low
     scale = side / max(math.sqrt(box.real * box.imag), 0.55 * max(box.real, box.imag))
-    reach = side * rng.choice([rng.uniform(0.08, 0.25), rng.uniform(0.03, 0.4)]) * (rng.random() < 0.3)
+    reach = side * rng.choice([rng.uniform(0.08, 0.25), rng.uniform(0.03, 0.4)]) * (varied and rng.random() < 0.3)
     border = (margin + reach) * (1 + 1j)
     figure = figure.moved(scale, border - low * scale)
     segments = [(figure.points[line[0]], figure.points[line[-1]]) for line in figure.lines]
     geometry = PageGeometry(box * scale + 2 * border, dict(figure.points), [], figure.sweeps())
-    if len(geometry.named) > 3 and rng.random() < 0.12:
+    if varied and len(geometry.named) > 3 and rng.random() < 0.12:
         p, q = rng.sample(list(geometry.named), 2)
         if not any(p in line and q in line for line in figure.lines):
             segments.append((geometry.named[p], geometry.named[q]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass
+from typing import Literal
 
 from .canvas import Colour
 from .fonts import Fonts
@@ -14,6 +15,33 @@ _BLUES = [(0, 110, 185), (0, 90, 150), (15, 120, 190), (0, 100, 170)]
 _BRIGHT = [(236, 0, 140), (60, 130, 50), (230, 130, 30), (200, 30, 30), (110, 60, 160), (30, 60, 200), (0, 160, 220)]
 TINTS = [(160, 200, 220), (185, 215, 230), (180, 215, 155), (255, 228, 175), (190, 190, 190), (245, 190, 205)]
 TINTS += [(200, 170, 200), (150, 195, 140)]
+
+
+Ruling = Literal["plain", "lined", "squared", "dotted"]
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a source other than the textbooks draws. A number is a chance, unless its line says otherwise."""
+
+    school_figures: float  # the figure is one of `school_figures`, and not constructed from CDL
+    unlettered: float
+    marked: float  # there are ticks, equal arcs or arrowheads
+    tints: tuple[Colour, ...]
+    unit: str  # of every length
+    dimensions: float  # a length has a dimension line
+    slanted: bool  # lengths run along their lines
+    struck: float  # a length is printed across its line
+    named: float  # a value has a name, as in α = 40°
+    wedge: Colour | None  # fills the mark of an angle
+    ruling: Ruling
+    axes: bool
+    dot: Colour | None = None
+    hairline: float = 1  # the share of the ink that a stroke has
+    wobble: float = 0  # from 0 for a ruler to 1 for a free hand
+    careless: bool = False  # texts may touch the strokes
+    motley: bool = False  # each stroke has its own colour
+    outlined: bool = True  # a filled figure has strokes of another colour
 
 
 @dataclass(frozen=True)
@@ -36,10 +64,12 @@ class Style:
     fills: float
     textbook: bool = False  # angles have no arcs but to show that they are equal, and lines end in arrows
     stamp: float = 0  # the scale of stamped letters, if any
+    habits: Habits | None = None
 
 
-def choose_style(fonts: Fonts, rng: random.Random) -> Style:
-    (kind,) = rng.choices([_textbook, _photocopy, _screen], [50, 30, 20])
+def choose_style(fonts: Fonts, rng: random.Random, odds: tuple[int, int, int] = (50, 30, 20)) -> Style:
+    """Return the look of a textbook, a photocopy or a drawing program, by the given odds."""
+    (kind,) = rng.choices([_textbook, _photocopy, _screen], odds)
     return kind(fonts, rng)
 
 

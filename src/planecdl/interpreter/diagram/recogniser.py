@@ -17,7 +17,7 @@ from .models import open_model
 
 # A stacked fraction is written 1/2, a mixed number 3_1/2, and a unit after a space. `?` stands for anything else.
 BLANK = "∅"
-ALPHABET = BLANK + string.digits + string.ascii_letters + "+-./()°√π²'= _αβγθ?"
+ALPHABET = BLANK + string.digits + string.ascii_letters + "+-./()°√π²'= _αβγθ?,δφ"
 HEIGHT, WIDTH = 32, 128
 WIDTH_STEP = 16
 Transcriptions = dict[str, float]  # the likely readings of a text, the best first, each with its cost in nats

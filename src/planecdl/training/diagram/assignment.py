@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +21,9 @@ from ...interpreter.diagram.targets import Target
 from .corpus import GEOMETRY3K, Corpus
 from .recipe import Recipe
 
-_WIDTH, _BATCH, _REAL_COPIES = 96, 128, 3
+_WIDTH, _BATCH = 128, 192
+_REAL = 0.35  # real pictures for each drawn one
+_SCHOOL = 0.8  # of the recipe's share, since the textbooks' crowded figures are the harder ones
 _MISLABELLED = 0.004  # a label that is plainly wrong should not pull
 _LOST = 0.04  # how often the right target is hidden, as it is where the figure was misread
 
@@ -43,10 +45,15 @@ class AssignmentNetwork(nn.Module):
         return scores[..., 0].log_softmax(1)
 
 
-def train_assignment(corpus: Corpus, recipe: Recipe, report: Callable[[str], None]) -> AssignmentNetwork:
+def train_assignment(corpus: Corpus, recipe: Recipe) -> tuple[AssignmentNetwork, str]:
+    """Return the trained network, and a line about its training."""
     rng = random.Random(recipe.seed)
-    drawn = (render(corpus.figures, recipe.fonts, rng).truth for _ in range(recipe.ties_pictures))
-    real = [_trusted(picture.truth) for picture in corpus.real.get(GEOMETRY3K, [])] * _REAL_COPIES
+    drawn = (
+        render(corpus.figures, recipe.fonts, rng, recipe.school_share * _SCHOOL).truth
+        for _ in range(recipe.ties_pictures)
+    )
+    real = [_trusted(picture.truth) for picture in corpus.real.get(GEOMETRY3K, [])]
+    real = rng.choices(real, k=round(_REAL * recipe.ties_pictures)) if real else []
     found = [*examples(drawn, rng), *examples(real, rng)]
     features, right = (torch.from_numpy(np.stack(part)) for part in zip(*found, strict=True))
     torch.manual_seed(recipe.seed)
@@ -64,8 +71,7 @@ def train_assignment(corpus: Corpus, recipe: Recipe, report: Callable[[str], Non
         optimiser.step()
         schedule.step()
         losses.append(loss.item())
-    report(f"assignment: {len(features)} labels, loss {np.mean(losses[-100:]):.3f}")
-    return network
+    return network, f"assignment: {len(features)} labels, loss {np.mean(losses[-100:]):.3f}"
 
 
 def _trusted(truth: GroundTruth) -> GroundTruth:

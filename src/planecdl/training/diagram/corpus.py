@@ -42,7 +42,7 @@ class Corpus:
         shares = {GEOMETRY3K: recipe.geometry3k_share, FORMALGEO: recipe.formalgeo_share}
         (source,) = rng.choices([*shares, ""], [*shares.values(), 1 - sum(shares.values())])
         if not self.real.get(source):
-            return render(self.figures, recipe.fonts, rng)
+            return render(self.figures, recipe.fonts, rng, recipe.school_share)
         # Most pictures are plain, so favour those with marks and leaders.
         picture = max(rng.choices(self.real[source], k=rng.randint(1, 2)), key=_rarity)
         folder = recipe.geometry3k if source == GEOMETRY3K else recipe.data

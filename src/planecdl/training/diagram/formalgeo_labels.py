@@ -63,7 +63,7 @@ def _geometry(
             return None
     sweeps = [sweep for circle in circles for sweep in ink.sweeps(*circle)]
     named = {name: at[p] for name, p in naming.places.items()}
-    geometry = PageGeometry(0, named, [(at[line[0]], at[line[-1]]) for line in lines], sweeps, slack=slack)
+    geometry = PageGeometry(0j, named, [(at[line[0]], at[line[-1]]) for line in lines], sweeps, slack=slack)
     for z in [end for segment in geometry.segments for end in segment]:
         geometry.add_point(z, 2 * slack)
     geometry.add_crossings(2 * slack)

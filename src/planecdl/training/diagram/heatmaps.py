@@ -35,7 +35,9 @@ def heatmaps(truth: GroundTruth, place: Place, zoom: float, side: int) -> dict[s
     for note in truth.notes:
         label, size = note.label, note.label.size * zoom
         centre, tip = place(np.array([label.centre, label.tip]))
-        ys, xs, middles = _bump(here[1 + label.kind], centre, channels.COARSE_STRIDE, max(3.2, size.real / 8), 3.2)
+        ys, xs, middles = _bump(
+            here[1 + label.kind], centre, channels.COARSE_STRIDE, max(3.2, size.real / 8), max(3.2, size.imag / 8)
+        )
         classes[STROKES, ys, xs] = label.strokes - 1
         extents = np.log(np.maximum([[size.real], [size.imag]], 2) / channels.OFFSET_UNIT).repeat(len(ys), 1)
         measures[BOX, ys, xs] = np.concatenate([_pairs(centre - middles), extents])
@@ -81,8 +83,8 @@ def _fine(truth: GroundTruth, place: Place, side: int) -> Array:
         page = cv2.polylines(np.zeros((side, side), np.uint8), paths(strokes), False, (255,), 2, cv2.LINE_AA, SHIFT)
         target[channel] = cv2.resize(page, (cells, cells), interpolation=cv2.INTER_AREA)
     page = np.zeros((side, side), np.uint8)
-    for path in paths(truth.shades):
-        cv2.fillPoly(page, [path], (255,), cv2.LINE_8, SHIFT)
+    for face, is_shaded in truth.layers():
+        cv2.fillPoly(page, paths([face]), (255 * is_shaded,), cv2.LINE_8, SHIFT)
     target[channels.SHADE] = cv2.resize(page, (cells, cells), interpolation=cv2.INTER_AREA)
     for channel, points in ((channels.POINT, geometry.points), (channels.DOT, truth.dots)):
         heat = np.zeros((cells, cells), np.float32)

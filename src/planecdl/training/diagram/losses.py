@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...interpreter.diagram import channels
+from ...interpreter.diagram import channels, recogniser
 from . import heatmaps
 from .samples import Batch
 
@@ -41,11 +41,12 @@ def page_losses(outputs: tuple[Tensor, ...], batch: Batch) -> dict[str, Tensor]:
     }
 
 
-def text_loss(columns: Tensor, characters: Tensor) -> Tensor:
-    count, width = columns.shape[:2]
-    widths, lengths = torch.full([count], width), (characters > 0).sum(1)
-    total = functional.ctc_loss(columns.transpose(0, 1), characters, widths, lengths, reduction="sum")
-    return total / count
+def text_loss(columns: Tensor, characters: Tensor, widths: Tensor) -> Tensor:
+    """`characters` and `widths` are on the CPU, where CTC wants its lengths."""
+    used, lengths = widths * columns.shape[1] // recogniser.WIDTH, (characters > 0).sum(1)
+    characters = characters.to(columns.device, non_blocking=True)
+    total = functional.ctc_loss(columns.transpose(0, 1), characters, used, lengths, reduction="sum", zero_infinity=True)
+    return total / len(columns)
 
 
 def _heat(logits: Tensor, target: Tensor) -> Tensor:

@@ -81,6 +81,12 @@ class TextNetwork(nn.Sequential):
         columns = [Block(96, 160, size=1, rows=4), *(Block(160, 160, size=5, rows=1) for _ in range(3))]
         super().__init__(*flat, *columns, nn.Conv2d(160, len(recogniser.ALPHABET), 1))
 
-    def forward(self, strips: Tensor) -> Tensor:
-        columns: Tensor = super().forward(_ink(strips))  # type: ignore[no-untyped-call]
+    def forward(self, strips: Tensor, widths: Tensor | None = None) -> Tensor:
+        """With `widths`, each strip gives what it would if it were cut to its own width."""
+        columns = _ink(strips)
+        for layer in self:
+            if widths is not None:
+                lefts = torch.arange(0, strips.shape[2], strips.shape[2] // columns.shape[3], device=strips.device)
+                columns = columns * (lefts < widths[:, None, None, None])
+            columns = layer(columns)
         return columns[:, :, 0].transpose(1, 2).float().log_softmax(2)

@@ -19,10 +19,14 @@ class Recipe(BaseModel):
     geometry3k: Path | None = None
     output: Path = Path("runs/reader")
     steps: PositiveInt
+    minutes: PositiveFloat | None = None  # the schedule is hurried along where the steps would take longer
     batch_size: PositiveInt = 16
+    reuse: PositiveInt = 1  # how often a picture is learnt from, on average
+    pool_steps: PositiveInt = 1  # for how many steps it stays in the pool
     crop: Annotated[int, Field(ge=2 * GRID, multiple_of=GRID)] = 128
     geometry3k_share: Annotated[float, Field(ge=0, le=0.5)] = 0
     formalgeo_share: Annotated[float, Field(ge=0, le=0.5)] = 0
+    school_share: Annotated[float, Field(ge=0, le=1)] = 0
     ties_pictures: PositiveInt = 50
     ties_steps: PositiveInt = 10
     learning_rate: PositiveFloat = 0.004

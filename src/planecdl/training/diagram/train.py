@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
+import multiprocessing
+import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import torch
@@ -18,10 +22,12 @@ from .export import export_assignment, export_page, export_text
 from .gather import gather
 from .losses import page_losses, text_loss
 from .network import Block, PageNetwork, TextNetwork
+from .pool import SamplePool
 from .recipe import Recipe
-from .samples import Batches
+from .samples import Batch, Batches
 
-_LOG_EVERY = 100
+_LOG_EVERY, _PREFETCH = 100, 4
+_CALIBRATION = 64  # pictures, from which the ranges of the 8-bit activations are taken
 Report = Callable[[str], None]
 
 
@@ -38,12 +44,34 @@ def train_reader(recipe: Recipe, max_steps: int | None, report: Report) -> Path:
     torch.set_num_threads(recipe.threads)
     run = Run(recipe)
     corpus = gather(recipe, ids, report)
-    run.train(corpus, min(recipe.steps, max_steps or recipe.steps), report)
-    export_assignment(train_assignment(corpus, recipe, report), recipe.output)
-    export_text(run.text, recipe.output)
-    real = [picture.id for picture in corpus.real.get(GEOMETRY3K, [])]
+    if not recipe.workers:
+        report(_make_assignment(corpus, recipe))
+        return _make_others(run, corpus, ids, max_steps, report)
+    # The assignment network sees no pixels, so it learns meanwhile, on a core of its own.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assigning = executor.submit(_make_assignment, corpus, recipe)
+        path = _make_others(run, corpus, ids, max_steps, report)
+        report(assigning.result())
+    return path
+
+
+def _make_others(run: Run, corpus: Corpus, ids: list[int], max_steps: int | None, report: Report) -> Path:
+    """Train and write the detector and the recogniser, and return the detector's file."""
+    run.train(corpus, max_steps, report)
+    recipe, real = run.recipe, [picture.id for picture in corpus.real.get(GEOMETRY3K, [])]
     notes = {"recipe": run.checkpoint.settings, "steps": run.step, "train_ids": ids, "geometry3k_ids": real}
-    return export_page(run.page, recipe.output, {key: json.dumps(value) for key, value in notes.items()})
+    count = min(4 * recipe.batch_size, _CALIBRATION)
+    typical = Batches(corpus, recipe.model_copy(update={"batch_size": count, "reuse": 1}))[-1]
+    export_text(run.text, recipe.output, typical["strips"])
+    return export_page(run.page, recipe.output, typical["pixels"], {k: json.dumps(v) for k, v in notes.items()})
+
+
+def _make_assignment(corpus: Corpus, recipe: Recipe) -> str:
+    """Train and write the assignment network, and return a line about it."""
+    torch.set_num_threads(recipe.threads)
+    network, summary = train_assignment(corpus, recipe)
+    export_assignment(network, recipe.output)
+    return summary
 
 
 class Run:
@@ -57,38 +85,60 @@ class Run:
         both = torch.nn.ModuleDict({"page": self.page, "text": self.text}).to(self.device)
         self.optimisers = _optimisers(both, recipe)
         self.checkpoint = Checkpoint(recipe, [both, *self.optimisers])
-        self.step = self.checkpoint.restore()
+        self.step, self.seconds = self.checkpoint.restore()
 
-    def train(self, corpus: Corpus, last: int, report: Report) -> None:
-        recipe, recent = self.recipe, []
+    @property
+    def progress(self) -> float:
+        """From 0 to 1: by the steps, or by the clock where the recipe has one and it is further on."""
+        return min(max(self.step / self.recipe.steps, self.seconds / 60 / (self.recipe.minutes or math.inf)), 1)
+
+    def train(self, corpus: Corpus, max_steps: int | None, report: Report) -> None:
+        recipe, recent, pool = self.recipe, [], SamplePool(self.recipe, self.device)
+        last, started = min(recipe.steps, max_steps or recipe.steps), time.monotonic() - self.seconds
         report(f"from step {self.step} to {last}, on the {'GPU' if self.device == 'cuda' else 'CPU'}")
-        for batch in torch.utils.data.DataLoader(
+        if self.step >= last or self.progress == 1:
+            return
+        steps = range(max(self.step - recipe.pool_steps + 1, 0), last)  # a resumed run first fills its pool again
+        loader = torch.utils.data.DataLoader(
             Batches(corpus, recipe),
             batch_size=None,
-            sampler=range(self.step, last),
+            sampler=steps,
             num_workers=recipe.workers,
+            prefetch_factor=_PREFETCH if recipe.workers else None,
             pin_memory=self.device == "cuda",
-        ):
-            parts = self._learn({name: part.to(self.device, non_blocking=True) for name, part in batch.items()})
+        )
+        for step, fresh in zip(steps, loader, strict=True):
+            pool.add(step, fresh)
+            if step < self.step:
+                continue
+            self.step, self.seconds = step + 1, time.monotonic() - started
+            parts, done = self._learn(pool.batch(step)), self.step == last or self.progress == 1
             recent.append(torch.stack(list(parts.values())).detach())
-            if self.step % _LOG_EVERY == 0 or self.step == last:
+            if self.step % _LOG_EVERY == 0 or done:
                 means = zip(parts, torch.stack(recent).mean(0).tolist(), strict=True)
-                report(f"step {self.step}: " + ", ".join(f"{name} {mean:.3f}" for name, mean in means))
+                report(f"step {self.step}, {self.seconds:.0f} s: " + ", ".join(f"{k} {mean:.3f}" for k, mean in means))
                 recent.clear()
-            if self.step % recipe.checkpoint_every == 0 or self.step == last:
-                self.checkpoint.save(self.step)
+            if self.step % recipe.checkpoint_every == 0 or done:
+                self.checkpoint.save(self.step, self.seconds)
+            if done:
+                break
 
-    def _learn(self, batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-        self.step += 1
+    def _learn(self, batch: Batch) -> dict[str, torch.Tensor]:
+        widths = batch["widths"]
         with torch.autocast(self.device, torch.bfloat16, enabled=self.recipe.bfloat16):
-            page, columns = self.page(batch["pixels"]), self.text(batch["strips"])
-        parts = {"spelling": text_loss(columns, batch["characters"])} | page_losses(page, batch)
+            columns = self.text(batch["strips"], widths.to(self.device, non_blocking=True))
+        # CTC makes the CPU wait for the GPU, so it comes before the detector's work is queued.
+        spelling = text_loss(columns, batch["characters"], widths)
+        spelling.backward()  # type: ignore[no-untyped-call]
+        with torch.autocast(self.device, torch.bfloat16, enabled=self.recipe.bfloat16):
+            page = self.page(batch["pixels"])
+        parts = page_losses(page, batch)
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * _schedule(self.step / self.recipe.steps)
+            optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * _schedule(self.progress)
             optimiser.step()
             optimiser.zero_grad()
-        return parts
+        return {"spelling": spelling} | parts
 
 
 def _schedule(progress: float) -> float:
@@ -124,18 +174,19 @@ class Checkpoint:
         with blame(recipe.output):
             recipe.output.mkdir(parents=True, exist_ok=True)
 
-    def restore(self) -> int:
-        """Load the saved state, and return how many steps it has taken."""
+    def restore(self) -> tuple[int, float]:
+        """Load the saved state, and return how many steps and seconds it has taken."""
         if not self.path.exists():
-            return 0
+            return 0, 0
         saved = torch.load(self.path, "cpu", weights_only=True)
         if saved["settings"] != self.settings:
             raise InputError(f"{self.path} was made with another recipe; choose another --output")
         for part, state in zip(self.parts, saved["states"], strict=True):
             part.load_state_dict(state)
-        return int(saved["step"])
+        return int(saved["step"]), float(saved["seconds"])
 
-    def save(self, step: int) -> None:
+    def save(self, step: int, seconds: float) -> None:
         draft = self.path.with_suffix(".part")  # so that a kill in mid-write keeps the last checkpoint
-        torch.save({"step": step, "settings": self.settings, "states": [p.state_dict() for p in self.parts]}, draft)
+        states = [part.state_dict() for part in self.parts]
+        torch.save({"step": step, "seconds": seconds, "settings": self.settings, "states": states}, draft)
         draft.replace(self.path)
