@@ -8,6 +8,7 @@ SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMALL = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
 SMALL_TEXT = SMALL | {"num_key_value_heads": 1, "head_dim": 8}
+SMALL_TILE = {"size": {"longest_edge": 128}, "max_image_size": {"longest_edge": 128}, "image_seq_len": 4}
 SPLITS = {"train": [1, 3, 4, 6, 117], "dev": [2, 5]}  # 117 is among the garbled ids
 
 
@@ -31,27 +32,43 @@ def make_folder(folder):
     return folder
 
 
-def make_smolvlm(folder):
-    """SmolVLM's own architecture, tokenizer and processor."""
+def make_smolvlm(folder, layers=1):
+    """SmolVLM's own architecture and processor, with the commonest of its tokens."""
     from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor
 
+    AutoProcessor.from_pretrained(SMOLVLM).save_pretrained(folder)
+    ids = _shrink_vocabulary(folder / "tokenizer.json")
     config = AutoConfig.from_pretrained(SMOLVLM)
-    config.text_config.update(SMALL_TEXT)
+    config.update({"image_token_id": ids["<image>"], "pad_token_id": ids["<|im_end|>"]})
+    config.text_config.vocab_size = len(ids)
+    config.text_config.update(SMALL_TEXT | {"num_hidden_layers": layers})
     config.vision_config.update(SMALL)
     AutoModelForImageTextToText.from_config(config).save_pretrained(folder)
-    AutoProcessor.from_pretrained(SMOLVLM).save_pretrained(folder)
     return folder
 
 
 def make_smollm(folder):
-    """SmolLM2's own architecture and tokenizer."""
+    """SmolLM2's own architecture, with the commonest of its tokens."""
     from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-    config = AutoConfig.from_pretrained(SMOLLM)
-    config.update(SMALL_TEXT)
-    AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     AutoTokenizer.from_pretrained(SMOLLM).save_pretrained(folder)
+    config = AutoConfig.from_pretrained(SMOLLM)
+    config.update(SMALL_TEXT | {"vocab_size": len(_shrink_vocabulary(folder / "tokenizer.json"))})
+    AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     return folder
+
+
+def _shrink_vocabulary(path, size=1500):
+    """With all 49,000 tokens, a tiny model would spend its time on their logits. Returns each token's id."""
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    model = saved["model"]
+    model["vocab"] = {token: number for token, number in model["vocab"].items() if number < size}
+    model["merges"] = [pair for pair in model["merges"] if {*pair, "".join(pair)} <= model["vocab"].keys()]
+    ids = dict(model["vocab"])
+    for token in saved["added_tokens"]:
+        token["id"] = ids.setdefault(token["content"], len(ids))
+    path.write_text(json.dumps(saved), encoding="utf-8")
+    return ids
 
 
 QWEN_TEMPLATE = (

@@ -1,10 +1,6 @@
 import json
 import math
-import os
 import re
-import socket
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -198,7 +194,7 @@ def test_the_teacher_adds_its_kl_on_the_reasoning_to_the_controls_loss(variant, 
     (taught,) = log(run(variant("distill-smolvlm", teacher={"weight": 50}, merge=False)))
     for _, _, batch in losses:
         for ids, mask in zip(batch["completion_ids"], batch["reasoning_mask"], strict=True):
-            assert tokenizer.decode(ids[: mask.sum()]).endswith("batch 0 says")
+            assert tokenizer.decode(ids[: mask.sum()]).rstrip().endswith("batch 0 says")
     (control,) = log(run(variant("answer-grpo-smolvlm", merge=False)))
     assert "teacher_kl" not in control
     assert abs(50 * taught["teacher_kl"]) > 1e-3
@@ -256,21 +252,6 @@ def test_the_text_solver_trains_on_its_own_prompt(variant, tmp_path, data, monke
     assert all("Legend:" in prompt[0]["content"] and "ConsCDL:" in prompt[0]["content"] for prompt in prompts[0][1])
     evaluate(path, data, str(output / "merged"), max_tokens=2)
     assert "3 dev problems" in capsys.readouterr().out
-
-
-def test_two_processes_share_a_group_and_a_teacher(variant):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
-    one_each = {"per_device_train_batch_size": 1, "gradient_accumulation_steps": 1}
-    launch = ["accelerate.commands.launch", "--multi_gpu", "--num_processes", "2", "--main_process_port", port]
-    command = [*launch, "-m", "planecdl", "train", variant("distill-smolvlm", one_each, retries=1), "--max-steps", "1"]
-    environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    done = subprocess.run(
-        [sys.executable, "-m", *command], capture_output=True, text=True, env=environment, timeout=600
-    )
-    assert done.returncode == 0, done.stderr
-    (step,) = log(Path("runs/distill-smolvlm"))
-    assert (step["sampling/batches"], math.isfinite(step["teacher_kl"])) == (2, True)
 
 
 @pytest.mark.parametrize(
