@@ -1,4 +1,4 @@
-# GRPO of a 256M model on one CPU core, from the SFT run if there is one and else from the base model:
+# GRPO of a 256M model on two CPU cores, from the SFT run if there is one and else from the base model:
 #     planecdl train grpo-smolvlm --data FORMALGEO7K_FOLDER
 extends: smolvlm-interpreter.yaml
 task: grpo
@@ -11,7 +11,7 @@ trainer:
   num_generations: 4
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 8 # 2 problems a step
-  max_completion_length: 448
+  max_completion_length: 512
   temperature: 0.7
   learning_rate: 5.0e-5
   lr_scheduler_type: constant

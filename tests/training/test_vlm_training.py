@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from tiny_vlm import make_folder, make_qwen, make_smolvlm
+from tiny_vlm import SMALL_TILE, make_folder, make_qwen, make_smolvlm
 
 pytest.importorskip("trl")
 
@@ -19,16 +20,18 @@ from safetensors.torch import load_file
 
 from planecdl.errors import BackendError, InputError
 from planecdl.interpreter.model.loading import load_generator
-from planecdl.interpreter.model.local import load_model
+from planecdl.interpreter.model.local import load_latents, load_model
 from planecdl.llm.chat import Endpoint
 from planecdl.training.vlm import train
 from planecdl.training.vlm.evaluate import evaluate
+from planecdl.training.vlm.latent_probe import probe
+from planecdl.training.vlm.retile import retile
 
 CONFIGS = ROOT / "configs"
 # Not every processor that runs these tests is quick at bfloat16.
-ON_CPU = {"use_cpu": True, "bf16": False, "logging_steps": 1}
+ON_CPU = {"use_cpu": True, "bf16": False, "logging_steps": 1, "gradient_accumulation_steps": 1}
 SHORT = {"max_completion_length": 8, "num_generations": 2, "steps_per_generation": None}
-SHORT |= {"per_device_train_batch_size": 2, "gradient_accumulation_steps": 1}
+SHORT |= {"per_device_train_batch_size": 2}
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +51,7 @@ def variant(tmp_path, data, monkeypatch):
 
     def write(name, trainer=None, **settings):
         trainer = ON_CPU | (SHORT if "grpo" in name else {}) | (trainer or {})
+        settings = ({"processor": SMALL_TILE, "threads": 1} if "smolvlm" in name else {}) | settings
         base = {"extends": str(CONFIGS / f"{name}.yaml"), "data": str(data), "dtype": "float32", "trainer": trainer}
         (path := tmp_path / f"{Path(name).name}.yaml").write_text(yaml.safe_dump(base | settings))
         return path
@@ -69,13 +73,12 @@ def adapter(output):
 
 
 def test_real_sft_step_then_real_grpo_step_then_use(variant, data):
-    quick = {"size": {"longest_edge": 256}, "max_image_size": {"longest_edge": 256}, "image_seq_len": 16}
-    sft, _ = run(variant("sft-smolvlm", {"warmup_steps": 0}, processor=quick))
+    sft, _ = run(variant("sft-smolvlm", {"warmup_steps": 0}))
     assert 0 < log(sft)[0]["loss"] < 10
     moved = {name.split(".")[3] for name, weight in adapter(sft).items() if "lora_B" in name and weight.any()}
     assert moved == {"text_model", "connector", "vision_model"}
 
-    grpo, _ = run(variant("grpo-smolvlm", {"beta": 0.01}, processor=quick))
+    grpo, _ = run(variant("grpo-smolvlm", {"beta": 0.01}))
     (step,) = log(grpo)
     assert math.isfinite(step["loss"])
     assert {f"rewards/{name}_reward/mean" for name in ("format", "construction", "image", "text")} <= set(step)
@@ -130,19 +133,59 @@ def test_full_training_leaves_frozen_parts_alone_and_is_evaluated(variant, tiny,
     assert late.value.status == "timeout"
 
 
+def test_a_part_learns_at_its_own_rate(variant, tiny):
+    settings = {"warmup_steps": 0, "learning_rate": 1e-2, "dataloader_num_workers": 0, "per_device_train_batch_size": 2}
+    output, said = run(variant("sft-smolvlm-long", settings, model=tiny, learning_rates={"vision_model": 1e-4}))
+    assert "4 problems have a figure" in said
+    old, new = (load_model(str(folder), "float32")[0].model for folder in (tiny, output))
+    for part, rate in (("text_model", 1e-2), ("vision_model", 1e-4)):  # Adam's first step is as long as its rate
+        pairs = zip(*(getattr(model, part).parameters() for model in (old, new)), strict=True)
+        assert max((a - b).abs().max().item() for a, b in pairs) == pytest.approx(rate, rel=0.01)
+
+
+def test_latents_train_through_their_stages_resume_and_are_used(variant, tiny, data, capsys):
+    settings = {"lr_scheduler_type": "constant", "save_steps": 1, "save_total_limit": 3}
+    path = variant("latent-smolvlm", settings, model=tiny, latents={"stages": [1, 1, 1]})
+    output, _ = run(path, 3)
+    assert [row["learning_rate"] for row in log(output)] == [1e-3, 5e-4, 1e-3]
+    assert all(math.isfinite(row[f"{name}_loss"]) for row in log(output) for name in ("text", "position", "geo"))
+    stages = [str(output / name) for name in ("after-joint", "after-bottleneck", "")]
+    assert [load_latents(name, load_model(name)[0]).blocked for name in stages] == [set(), {"picture"}, set()]
+
+    shutil.copytree(output / "checkpoint-2", "resumed/checkpoint-2")
+    resumed, _ = run(path, 3, Path("resumed"))
+    for file in ("adapter_model.safetensors", "latents.safetensors"):
+        torch.testing.assert_close(load_file(resumed / file), load_file(output / file))
+
+    evaluate(path, data, max_tokens=2, block="latents")
+    probe(path, data)
+    assert "GEO effective rank" in capsys.readouterr().out
+    with pytest.raises(InputError, match="trained on 4 of these"):
+        evaluate(path, data, model=stages[0], split="train")
+    with pytest.raises(InputError, match="has no latents"):
+        evaluate(path, data, model=tiny, block="latents")
+    with pytest.raises(InputError, match="has latents, which the task sft would leave out"):
+        run(variant("sft-smolvlm", model=str(output)))
+    (output / "latents.safetensors").write_text("broken")
+    with pytest.raises(BackendError, match=r"cannot load its latents\.safetensors"):
+        load_generator(Endpoint(None, str(output)))
+
+
+def test_the_latent_recipe_on_a_tiny_qwen_trains_all_but_the_vision_encoder(variant, tmp_path):
+    pytest.importorskip("torchvision", reason="Qwen's processors need torchvision")
+    qwen = make_qwen(tmp_path / "qwen", "qwen3-vl-8b")
+    output, _ = run(variant("latent-qwen3-vl-2b", {"warmup_steps": 0}, model=str(qwen)), 3)
+    seeing = {name.split(".")[2] for name in changed(qwen, output) if "visual" in name}
+    assert seeing == {"merger", "deepstack_merger_list"}
+    pictures = [Image.new("RGB", (96, 64)), Image.new("RGB", (64, 200))]
+    assert len(load_generator(Endpoint(None, str(output), max_tokens=2)).replies(pictures, ["AB.", "And two."])) == 2
+
+
 def test_a_retiled_model_sees_a_small_tile_as_the_original_does(variant, tiny):
-    command = [
-        sys.executable,
-        "-m",
-        "planecdl.training.vlm",
-        "retile",
-        variant("curriculum-smolvlm", model=tiny),
-        "small",
-    ]
-    subprocess.run(command, check=True)
+    retile(variant("curriculum-smolvlm", model=tiny), Path("small"))
     original, small = (load_model(name)[0].model.vision_model for name in (tiny, "small"))
-    tile = torch.rand(1, 3, 256, 256, generator=torch.Generator().manual_seed(0)).to(small.dtype)
-    assert small.config.image_size == 256
+    tile = torch.rand(1, 3, 128, 128, generator=torch.Generator().manual_seed(0)).to(small.dtype)
+    assert small.config.image_size == 128
     assert torch.equal(small(tile).last_hidden_state, original(tile).last_hidden_state)
 
 
@@ -152,6 +195,8 @@ def test_a_retiled_model_sees_a_small_tile_as_the_original_does(variant, tiny):
         ({"trainer": {"learning_rat": 1}}, "learning_rat"),
         ({"lora": {"target_modules": "nothing"}}, "nothing"),
         ({"freeze": ["eyes"]}, "no part named"),
+        ({"learning_rates": {"eyes": 0.1}}, "learning_rates: the model has no part named"),
+        ({"latents": {"geo": 4}}, "no effect on the task sft"),
         ({"data": None}, "--data"),
         ({"model": "."}, "cannot load"),
     ],
@@ -162,20 +207,33 @@ def test_a_bad_recipe_is_one_line(variant, tiny, settings, message):
     assert "\n" not in str(error.value)
 
 
-@pytest.mark.parametrize("task", ["sft", "grpo"])
-def test_accelerate_launches_two_processes(variant, tiny, task):
+IN_TURN = """
+import sys
+from planecdl.cli.app import app
+for recipe in sys.argv[1:]:
+    app(["train", recipe, "--max-steps", "2"], standalone_mode=False)
+"""
+
+
+def test_accelerate_launches_two_processes(variant, tiny):
+    """One launch runs the command for every kind of trainer, since most of the time goes to imports."""
+    recipes = [variant(f"{task}-smolvlm", model=tiny) for task in ("sft", "grpo", "latent")]
+    recipes.append(variant("distill-smolvlm", SHORT | {"per_device_train_batch_size": 1}, model=tiny, retries=1))
+    Path("in_turn.py").write_text(IN_TURN)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     # --multi_gpu picks the launcher that starts several processes; the recipe keeps them on the CPU.
     launch = ["accelerate.commands.launch", "--multi_gpu", "--num_processes", "2", "--main_process_port", port]
-    command = [*launch, "-m", "planecdl", "train", variant(f"{task}-smolvlm", model=tiny), "--max-steps", "1"]
+    command = [*launch, "in_turn.py", *recipes]
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     done = subprocess.run(
         [sys.executable, "-m", *command], capture_output=True, text=True, env=environment, timeout=600
     )
     assert done.returncode == 0, done.stderr
-    assert done.stderr.count("in 2 process(es)") == 1
-    assert adapter(Path(f"runs/{task}-smolvlm"))
+    assert done.stderr.count("in 2 process(es)") == len(recipes)
+    assert all(adapter(Path("runs", recipe.stem)) for recipe in recipes)
+    step = log(Path("runs/distill-smolvlm"))[0]  # its one group was shared between the processes
+    assert (step["sampling/batches"], math.isfinite(step["teacher_kl"])) == (2, True)
 
 
 @pytest.mark.parametrize("family", ["qwen2.5-vl-7b", "qwen3-vl-8b"])

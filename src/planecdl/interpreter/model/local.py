@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...errors import BackendError, needs_extra, quote
+from ...errors import BackendError, InputError, needs_extra, quote
 from ...llm.chat import Endpoint, Reply
+from ...llm.completions import prompt_for
 from .generator import Generator
+from .latent_layout import LATENTS, Blocked, Layout
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -16,11 +19,16 @@ if TYPE_CHECKING:
 with needs_extra("vlm"):
     import torch
     from peft import PeftConfig, PeftModel
+    from safetensors import SafetensorError
     from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
-    from transformers.utils.hub import has_file
+    from transformers.utils.hub import cached_file, has_file
     from transformers.utils.peft_utils import find_adapter_config_file
 
+    from .latents import LatentModel
+
 _VISION: tuple[Any, Any] = (AutoModelForImageTextToText, AutoProcessor)
+_ENCODING = {"add_generation_prompt": True, "tokenize": True, "return_dict": True, "return_tensors": "pt"}
+_PADDING = {"padding": True, "padding_side": "left"}
 
 
 def load_model(
@@ -42,52 +50,86 @@ def load_model(
         raise BackendError(f"{name}: cannot load it as a {kind} model: {quote(str(error), 300)}") from None
 
 
-class LocalGenerator(Generator):
-    """Runs on the GPU where there is one. Threads take turns."""
+def load_latents(name: str, model: Any) -> LatentModel | None:
+    """The model that `load_model` gave for a name, with its latents; or None if it was trained without any."""
+    try:
+        return LatentModel.load(model, Path(str(cached_file(name, LATENTS)))) if has_file(name, LATENTS) else None
+    except (KeyError, OSError, RuntimeError, SafetensorError, TypeError, ValueError) as error:
+        raise BackendError(f"{name}: cannot load its {LATENTS}: {quote(str(error), 300)}") from None
 
-    def __init__(self, endpoint: Endpoint, text_only: bool = False, **processor_settings: Any) -> None:
+
+def on_accelerator(model: Any) -> Any:
+    """The model ready for inference, on the GPU where there is one."""
+    return model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
+
+
+def chat_for(image: Image | None, prompt: str) -> list[dict[str, Any]]:
+    picture = [] if image is None else [{"type": "image", "image": image}]
+    return [{"role": "user", "content": [*picture, {"type": "text", "text": prompt}]}]
+
+
+def encode_prompts(
+    processor: Any, images: Sequence[Image | None], prompts: Sequence[str], layout: Layout | None = None
+) -> Any:
+    """A vision-language model's inputs, padded on the left. With a `layout`, they are those of a `LatentModel`."""
+    chats = [chat_for(image, prompt) for image, prompt in zip(images, prompts, strict=True)]
+    inputs = processor.apply_chat_template(chats, **_ENCODING, processor_kwargs=dict(_PADDING))
+    if layout:
+        letters = (layout.letters(prompt.removesuffix(prompt_for(""))) for prompt in prompts)
+        inputs["letter_ids"] = torch.tensor([processor.tokenizer.convert_tokens_to_ids(list(row)) for row in letters])
+    return inputs
+
+
+class LocalGenerator(Generator):
+    """Runs on the GPU where there is one. Threads take turns.
+
+    `blocked` keeps the text of a model with latents from attending to those, or to the picture, to measure their use.
+    """
+
+    def __init__(
+        self, endpoint: Endpoint, text_only: bool = False, blocked: Collection[Blocked] = (), **processor_settings: Any
+    ) -> None:
         super().__init__(endpoint)
         model, self._processor = load_model(str(endpoint.model), text_only=text_only, **processor_settings)
         self._tokenizer = self._processor if text_only else self._processor.tokenizer
         self._tokenizer.padding_side, self._text_only = "left", text_only
-        self._model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
+        self._model, self._latent = on_accelerator(model), load_latents(str(endpoint.model), model)
+        if self._latent:
+            on_accelerator(self._latent).blocked = {*self._latent.blocked, *blocked}
+        elif blocked:
+            raise InputError(f"{endpoint.model} has no latents, so nothing can be blocked")
+        stops = self._model.generation_config.eos_token_id
+        self._stops = set(stops if isinstance(stops, list) else [stops])
         self._turn = threading.Lock()
 
     def replies(self, images: Sequence[Image | None], prompts: Sequence[str]) -> list[Reply]:
         try:
             with self._turn:
-                rows = self._generate(images, prompts)
+                rows: list[list[int]] = self._generate(self._encode(images, prompts)).tolist()
         except (RuntimeError, TypeError, ValueError) as error:  # out of memory, or a prompt the processor refuses
             raise BackendError(f"the model failed: {quote(str(error), 300)}") from None
-        stops = self._model.generation_config.eos_token_id
-        stops = set(stops if isinstance(stops, list) else [stops])
-        if any(len(row) < self.endpoint.max_tokens and stops.isdisjoint(row) for row in rows):
+        unfinished = [self._stops.isdisjoint(row) for row in rows]
+        if any(unfinished) and len(rows[0]) < self.endpoint.max_tokens:
             raise BackendError(f"the model did not finish within {self.endpoint.timeout:g} s", "timeout")
         texts = self._processor.batch_decode(rows, skip_special_tokens=True)
-        return [Reply(text.strip(), cut_off=stops.isdisjoint(row)) for text, row in zip(texts, rows, strict=True)]
+        return [Reply(text.strip(), cut_off=cut_off) for text, cut_off in zip(texts, unfinished, strict=True)]
 
-    def _generate(self, images: Sequence[Image | None], prompts: Sequence[str]) -> list[list[int]]:
-        chats = []
-        for image, prompt in zip(images, prompts, strict=True):
-            picture = [] if image is None else [{"type": "image", "image": image}]
-            content = prompt if self._text_only else [*picture, {"type": "text", "text": prompt}]
-            chats.append([{"role": "user", "content": content}])
-        padding = {"padding": True, "padding_side": "left"}
-        inputs = self._processor.apply_chat_template(
-            chats,
-            add_generation_prompt=True,
-            tokenize=True,
-            return_dict=True,
-            return_tensors="pt",
-            **({"padding": True} if self._text_only else {"processor_kwargs": padding}),
-        )
-        inputs = inputs.to(self._model.device) if self._text_only else inputs.to(self._model.device, self._model.dtype)
+    def _encode(self, images: Sequence[Image | None], prompts: Sequence[str]) -> Any:
+        if self._text_only:
+            chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+            return self._tokenizer.apply_chat_template(chats, **_ENCODING, padding=True).to(self._model.device)
+        inputs = encode_prompts(self._processor, images, prompts, self._latent.latents.layout if self._latent else None)
+        return inputs.to(self._model.device, self._model.dtype)
+
+    def _generate(self, inputs: Any) -> Any:
+        tokens, seconds = self.endpoint.max_tokens, self.endpoint.timeout
+        if self._latent:
+            return self._latent.generate(inputs, self._stops, tokens, seconds)
         output = self._model.generate(
             **inputs,
             do_sample=False,
-            max_new_tokens=self.endpoint.max_tokens,
-            max_time=self.endpoint.timeout,
+            max_new_tokens=tokens,
+            max_time=seconds,
             pad_token_id=self._tokenizer.pad_token_id,
         )
-        rows: list[list[int]] = output[:, inputs["input_ids"].shape[1] :].tolist()
-        return rows
+        return output[:, inputs["input_ids"].shape[1] :]

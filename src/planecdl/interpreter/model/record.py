@@ -12,6 +12,6 @@ RECORD = "planecdl.json"
 
 
 def read_record(model: str | Path) -> dict[str, Any]:
-    """Empty for any other model. A checkpoint's record is that of its run."""
-    folder = Path(model).parent if Path(model).name.startswith("checkpoint-") else Path(model)
+    """Empty for any other model. The record of a checkpoint, or of a stage's end, is that of its run."""
+    folder = Path(model).parent if Path(model).name.startswith(("checkpoint-", "after-")) else Path(model)
     return parse_json(read_text(folder / RECORD)) if (folder / RECORD).is_file() else {}

@@ -12,8 +12,10 @@ try:
     with needs_extra("train"):
         from .evaluate import evaluate
         from .export import export
+        from .latent_probe import probe
         from .retile import retile
     app.command()(evaluate)
+    app.command()(probe)
     app.command()(export)
     app.command()(retile)
     app()

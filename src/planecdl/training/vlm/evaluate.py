@@ -18,6 +18,7 @@ from ...data.sample import Sample
 from ...errors import InputError
 from ...interpreter.diagram.picture import open_picture
 from ...interpreter.model.generator import Generator
+from ...interpreter.model.latent_layout import Blocked
 from ...interpreter.model.loading import load_generator
 from ...interpreter.model.record import read_record
 from ...llm.chat import Endpoint
@@ -118,7 +119,7 @@ def _read_completions(path: Path, samples: Sequence[Sample]) -> dict[str, str]:
     return saved
 
 
-def _chosen_samples(recipe: Recipe, split: str, limit: int | None) -> list[Sample]:
+def chosen_samples(recipe: Recipe, split: str, limit: int | None) -> list[Sample]:
     samples, source = [row.sample for row in evaluation_rows(recipe, split)], recipe.rec_cot or recipe.data
     if len({sample.id for sample in samples}) < len(samples):
         raise InputError(f"{source}: two problems have the same id")
@@ -154,10 +155,11 @@ def evaluate(
     save: Annotated[Path | None, typer.Option(help="Keep the completions here; if it exists, score those.")] = None,
     against: Annotated[Path | None, typer.Option(help="Show the change from these saved completions.")] = None,
     allow_seen: Annotated[bool, typer.Option("--allow-seen", help="Score problems that it was trained on.")] = False,
+    block: Annotated[Blocked | None, typer.Option(help="In a model with latents, hide this from the text.")] = None,
 ) -> None:
     """Print the format rate, and the accuracy or each section's precision and recall, with 95% intervals."""
     recipe = load_recipe(Recipe, recipe_path, data=data)
-    samples = _chosen_samples(recipe, split, limit)
+    samples = chosen_samples(recipe, split, limit)
     # A served model may go by any name. Unless that is a folder, the recipe's own run says what it saw.
     _check_unseen(model if model and (not url or Path(model).is_dir()) else str(recipe.output), samples, allow_seen)
     before = _read_completions(against, samples) if against else None
@@ -167,7 +169,7 @@ def evaluate(
         endpoint = Endpoint(url, model or (None if url else str(recipe.output)), _BATCH_SECONDS, max_tokens, role="vlm")
         # A trained model brings the processor that it was trained with.
         sizing = {} if read_record(endpoint.model or "") else recipe.processor
-        generator = load_generator(endpoint, grammar, text_only=recipe.text_only, **sizing)
+        generator = load_generator(endpoint, grammar, [block] if block else [], text_only=recipe.text_only, **sizing)
         written = {sample.id: text for sample, text in write_completions(generator, samples, recipe, batch)}
         if save:
             write_file(save, "".join(json.dumps({"id": id, "completion": text}) + "\n" for id, text in written.items()))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import (
     BaseModel,
@@ -17,14 +19,21 @@ from pydantic import (
     model_validator,
 )
 
+from ...interpreter.model.latent_layout import Layout
 from ...rewards import PAPER_WEIGHTS
 from ...rewards.matching import Combine, Matching
 
 Sees = Literal["picture", "cdl", "both"]
+Stage = Literal["joint", "bottleneck", "recovery"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
 
+_WRITE_CDL = ("sft", "grpo", "latent")
 _ONLY_FOR = {
-    "targets": ("sft", "grpo"),
-    "reward": ("sft", "grpo"),
+    "targets": _WRITE_CDL,
+    "reward": _WRITE_CDL,
+    "redrawn": ("sft",),
+    "latents": ("latent",),
+    "merge": ("sft", "grpo", "curriculum", "answer-grpo", "distill"),
     "sees": ("curriculum", "answer-grpo"),
     "review": ("curriculum",),
     "answer_weights": ("answer-grpo", "distill"),
@@ -80,20 +89,45 @@ class Teacher(StrictModel):
     weight: NonNegativeFloat = 0.1
 
 
+class LatentWeights(StrictModel):
+    text: PositiveFloat = 1
+    position: NonNegativeFloat = 1
+    direction: NonNegativeFloat = 0.2
+    geo: NonNegativeFloat = 0.1
+
+
+class LatentSettings(Layout):
+    """`stages` share out the run's steps. In the bottleneck, the learning rate is multiplied by `bottleneck_rate`."""
+
+    geo_loss: Literal["cr-geo", "coverage"] = "cr-geo"
+    weights: LatentWeights = LatentWeights()
+    stages: tuple[PositiveInt, NonNegativeInt, NonNegativeInt] = (3311, 1000, 3311)
+    bottleneck_rate: PositiveFloat = 0.5
+
+    def stage_at(self, step: int, steps: int) -> Stage:
+        """The stage of a step, counted from 0, in a run of so many."""
+        ends = [round(steps * share / sum(self.stages)) for share in accumulate(self.stages[:-1])]
+        return STAGES[bisect(ends, step)]
+
+
 class Recipe(StrictModel):
     """`processor`, `lora` and `trainer` go unchanged to transformers, PEFT's `LoraConfig` and TRL's config.
 
     `start_from` is an earlier run to go on from; while there is none, training starts from `model`.
     """
 
-    task: Literal["sft", "grpo", "curriculum", "answer-grpo", "distill"]
+    task: Literal["sft", "grpo", "latent", "curriculum", "answer-grpo", "distill"]
     model: str
     start_from: Path | None = None
     output: Path
     data: Path | None = None
     rec_cot: str | None = None
     ids: Literal["train", "all"] = "train"
+    redrawn: NonNegativeInt = 0
+    cache: Path = Path("runs/cache")
     targets: Targets = Targets()
+    split_capitals: bool = False
+    latents: LatentSettings = LatentSettings()
     reward: Reward = Reward()
     sees: Sees = "picture"
     review: float = Field(0.25, ge=0, le=1)
@@ -104,6 +138,7 @@ class Recipe(StrictModel):
     dtype: Literal["bfloat16", "float32"] = "bfloat16"
     threads: PositiveInt | None = None
     freeze: list[str] = []
+    learning_rates: dict[str, PositiveFloat] = {}
     processor: dict[str, Any] = {}
     lora: dict[str, Any] | None = None
     trainer: dict[str, Any] = {}
@@ -116,11 +151,16 @@ class Recipe(StrictModel):
     @property
     def answers(self) -> bool:
         """Whether the model answers by itself. If not, it writes CDL."""
-        return self.task not in ("sft", "grpo")
+        return self.task not in _WRITE_CDL
 
     @property
     def text_only(self) -> bool:
         return self.sees == "cdl"
+
+    @property
+    def pictures_cache(self) -> Path:
+        """Where the latents' targets are kept."""
+        return self.cache / "seen"
 
     @model_validator(mode="after")
     def _fits_task(self) -> Recipe:

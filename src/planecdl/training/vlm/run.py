@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel
-from transformers import PrinterCallback, TrainerCallback, TrainerState
+from peft import LoraConfig, PeftModel, get_peft_model
+from pydantic import TypeAdapter
+from transformers import PrinterCallback, TrainerCallback, TrainerState, set_seed
 from transformers.trainer_utils import get_last_checkpoint
 from trl.trainer.grpo_config import GRPOConfig
 from trl.trainer.grpo_trainer import GRPOTrainer
@@ -17,14 +18,20 @@ from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
 
 from ...errors import InputError, quote
-from ...interpreter.model.local import load_model
+from ...interpreter.model.capitals import split_capitals
+from ...interpreter.model.latent_layout import Layout
+from ...interpreter.model.latents import LatentModel
+from ...interpreter.model.local import load_latents, load_model
 from ...interpreter.model.record import read_record
 from .curriculum import in_stages
 from .data import build_dataset
 from .distill import DistillingTrainer, load_teacher
+from .latent_targets import teacher_width
+from .latent_training import LatentTrainer
 from .merge import MERGED, save_merged
 from .objective import objective_of
 from .recipe import Recipe
+from .redrawing import redrawn_rows
 from .rollouts import align_with_vllm
 from .rows import training_rows
 from .run_files import write_log, write_record
@@ -35,11 +42,12 @@ Report = Callable[[str], None]
 _TRL: dict[str, tuple[Any, Any]] = {
     "sft": (SFTConfig, SFTTrainer),
     "grpo": (GRPOConfig, GRPOTrainer),
+    "latent": (SFTConfig, LatentTrainer),
     "curriculum": (SFTConfig, SFTTrainer),
     "answer-grpo": (GRPOConfig, ResamplingTrainer),
     "distill": (GRPOConfig, ResamplingTrainer),
 }
-_FIXED = ("lora", "processor")  # a checkpoint fits no others
+_FIXED = ("lora", "processor", "split_capitals", "latents")  # a checkpoint fits no others
 
 
 def run(recipe: Recipe, report: Report) -> None:
@@ -58,7 +66,9 @@ def run(recipe: Recipe, report: Report) -> None:
     report = report if args.process_index == 0 else lambda _: None
     if recipe.task == "curriculum":
         rows = in_stages(rows, recipe.review, args)
-    parts["train_dataset"] = build_dataset(rows, pictures=not recipe.text_only)
+    drawn = redrawn_rows(rows, recipe) if recipe.redrawn else []
+    notes += [f"{len(drawn)} problems have a figure, and are also drawn anew"] * bool(recipe.redrawn)
+    parts["train_dataset"] = build_dataset(rows + drawn * recipe.redrawn, pictures=not recipe.text_only)
     if config is GRPOConfig and len(rows) < (needed := args.generation_batch_size // args.num_generations):
         raise InputError(f"a step takes {needed} problems, and there are only {len(rows)} to train on")
 
@@ -69,11 +79,20 @@ def run(recipe: Recipe, report: Report) -> None:
         if args.process_index == 0 and not (recipe.output / MERGED).exists():
             _merge(recipe, report)
         return
-    model, processor = load_model(start, recipe.dtype, trainable=True, text_only=recipe.text_only, **recipe.processor)
+    source = checkpoint if checkpoint and recipe.task == "latent" else start
+    model, processor = load_model(source, recipe.dtype, trainable=True, text_only=recipe.text_only, **recipe.processor)
+    if recipe.split_capitals:
+        split_capitals(processor if recipe.text_only else processor.tokenizer)
     _freeze(model, recipe.freeze)
     if recipe.lora is not None and not isinstance(model, PeftModel):  # an adapter goes on training as it is
         with _setting("lora"):
             parts["peft_config"] = LoraConfig(**recipe.lora)
+    if recipe.task == "latent":
+        set_seed(args.seed)  # so that runs which differ only in a loss start from the same weights
+        model = _with_latents(model, source, recipe, parts.pop("peft_config", None))
+        parts |= {"settings": recipe.latents, "cache": recipe.pictures_cache}
+    elif load_latents(source, model):
+        raise InputError(f"{source} has latents, which the task {recipe.task} would leave out")
     if trainer_class is ResamplingTrainer:
         parts["retries"] = recipe.retries
     if recipe.task == "distill" and recipe.teacher.weight:
@@ -83,6 +102,7 @@ def run(recipe: Recipe, report: Report) -> None:
         trainer = trainer_class(model, args=args, processing_class=processor, **parts)
     if getattr(args, "use_vllm", False) and not recipe.text_only:
         align_with_vllm(trainer.vllm_generation, processor, recipe.processor)
+    _set_learning_rates(trainer, recipe.learning_rates)
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(_Progress(recipe.output, report))
     if trainer.is_world_process_zero():
@@ -122,18 +142,49 @@ def _last_checkpoint(recipe: Recipe) -> str | None:
     before = read_record(recipe.output).get("recipe")
     if checkpoint and before and (before["task"], before["model"]) != (recipe.task, recipe.model):
         raise InputError(f"{recipe.output} holds another run, {before['task']} of {before['model']}: change --output")
-    if checkpoint and before and (changed := [key for key in _FIXED if before.get(key) != getattr(recipe, key)]):
+    if checkpoint and before and (changed := [key for key in _FIXED if _stored(before, key) != getattr(recipe, key)]):
         raise InputError(f"{recipe.output} holds a run with other settings for {changed[0]}: change --output")
     return checkpoint
 
 
+def _stored(settings: dict[str, Any], key: str) -> Any:
+    """A setting of an earlier run. One that did not exist then has its default."""
+    field: Any = Recipe.model_fields[key]
+    return TypeAdapter(field.annotation).validate_python(settings.get(key, field.default))
+
+
+def _with_latents(model: Any, source: str, recipe: Recipe, lora: LoraConfig | None) -> LatentModel:
+    with _setting("lora"):
+        model = get_peft_model(model, lora) if lora else model
+    layout = Layout(**recipe.latents.model_dump(include=set(Layout.model_fields)))
+    latent = load_latents(source, model) or LatentModel.around(model, layout, teacher_width())
+    if latent.latents.layout != layout:
+        raise InputError(f"latents: those of {source} are laid out otherwise: {latent.latents.layout}")
+    return latent
+
+
+def _weights_of(model: torch.nn.Module, name: str, key: str) -> list[torch.nn.Parameter]:
+    """The weights of every part of a model that has this name."""
+    modules = [module for path, module in model.named_modules() if path.rpartition(".")[2] == name]
+    if not modules:
+        raise InputError(f"{key}: the model has no part named {quote(name)}")
+    return [weight for module in modules for weight in module.parameters()]
+
+
 def _freeze(model: torch.nn.Module, names: list[str]) -> None:
     for name in names:
-        modules = [module for path, module in model.named_modules() if path.rpartition(".")[2] == name]
-        if not modules:
-            raise InputError(f"freeze: the model has no part named {quote(name)}")
-        for module in modules:
-            module.requires_grad_(False)
+        for weight in _weights_of(model, name, "freeze"):
+            weight.requires_grad_(False)
+
+
+def _set_learning_rates(trainer: Any, rates: dict[str, float]) -> None:
+    """Move the weights of some parts into groups of their own in the optimiser."""
+    for name, rate in rates.items():
+        chosen, optimiser = set(_weights_of(trainer.model, name, "learning_rates")), trainer.create_optimizer()
+        for group in list(optimiser.param_groups):
+            moved = [weight for weight in group["params"] if weight in chosen]
+            group["params"] = [weight for weight in group["params"] if weight not in chosen]
+            optimiser.add_param_group(group | {"params": moved, "lr": rate})
 
 
 @contextmanager
