@@ -54,6 +54,16 @@ def is_rational(term: Term) -> bool:
     return all(atom[0] in ("mul", "div") or atom[0] not in OPERATIONS for atom in _atoms(term))
 
 
+def triangle_of(bound: Term) -> tuple[str, str, str] | None:
+    """The three points that a strict bound keeps out of line, if it says just that."""
+    (atom, _), *others = bound.weights.items()
+    if others:
+        return None
+    if atom[0] == "abs":
+        return triangle_of(atom[1])
+    return (*atom[1], atom[2][1]) if atom[0] in ("across", "cross") and atom[1][0] == atom[2][0] else None
+
+
 def by_third_angle(term: Term, bounds: Sequence[Term]) -> Term:
     """The same term, with a sum of two angles of one triangle written as a half turn less the third.
 

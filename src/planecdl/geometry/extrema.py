@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .construct import FREE, Construction
+from .construct import Construction
 from .search import Fits
+from .sensitivity import FREE
 from .space import Array
 from .starts import most_promising
 from .system import System
@@ -52,7 +53,8 @@ def extremum(fits: Fits, sign: int) -> Extremum:
     # A cramped figure is a poor start, and is likely to lead where a roomy one does.
     roomy = construction.gaps(x) >= np.percentile(construction.gaps(x), 30)
     overall = x[roomy][np.argsort(-values[roomy])[:_OVERALL_BESTS]]
-    starts = np.unique(np.concatenate([most_promising(x, -values, construction.space)[:_LOCAL_BESTS], overall]), axis=0)
+    local = x[most_promising(x, -values, construction.space)[:_LOCAL_BESTS]]
+    starts = np.unique(np.concatenate([local, overall]), axis=0)
     optima = _feasible(fits, np.array([_climb(construction, system, start) for start in starts]))
     optima = np.concatenate([optima, x[[values.argmax()]]])
     reached = np.nan_to_num(sign * fits.measure(optima)[0, :, -1], nan=-np.inf)

@@ -1,8 +1,7 @@
-"""Lines and circles in the complex plane, in batches: where they meet, and random points on them."""
+"""Lines and circles in the complex plane, in batches, and where they meet."""
 
 from __future__ import annotations
 
-import math
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,8 +12,7 @@ from .space import Array
 NEGLIGIBLE = 1e-9  # a length or an angle this small, beside 1, is rounding error
 
 _TOUCHING = 1e-13  # curves whose half chord has a square this small, beside their size, only touch
-_EXTREME_SHARE = 0.3  # of random numbers, those that are very small or very large
-_LEAST, _GREATEST = -4.5, 3.0  # of those, as powers of ten
+_MANY = 4
 
 
 class Indeterminate(Exception):
@@ -77,9 +75,11 @@ def _two_lines(first: Line, second: Line) -> Array:
     gap = (second.point - first.point) / second.direction
     heading = first.direction / second.direction
     parallel = np.abs(heading.imag) < NEGLIGIBLE
-    if parallel.any() and (parallel.all() or (parallel & (np.abs(gap.imag) < NEGLIGIBLE)).any()):
-        raise Indeterminate
-    distance = np.where(parallel, np.nan, gap.imag / heading.imag)
+    distance = gap.imag / heading.imag
+    if np.count_nonzero(parallel):
+        if parallel.all() or (parallel & (np.abs(gap.imag) < NEGLIGIBLE)).any():
+            raise Indeterminate
+        distance = np.where(parallel, np.nan, distance)
     if second.is_ray:
         distance[distance * heading.real - gap.real < -NEGLIGIBLE] = np.nan
     return _along(first, distance[None])
@@ -95,7 +95,7 @@ def _two_circles(first: Circle, second: Circle) -> Array:
     gap = second.centre - first.centre
     distance, r, s = np.abs(gap), first.radius, second.radius
     concentric = distance <= NEGLIGIBLE * r
-    if concentric.any() and (concentric.all() or (concentric & (np.abs(r - s) <= NEGLIGIBLE * r)).any()):
+    if np.count_nonzero(concentric) and (concentric.all() or (concentric & (np.abs(r - s) <= NEGLIGIBLE * r)).any()):
         raise Indeterminate
     foot = (distance + (r - s) * (r + s) / distance) / 2
     half_chords = _half_chords((r - foot) * (r + foot), r * (r + s))
@@ -106,6 +106,8 @@ def _half_chords(square: Array, size: Array) -> Array:
     """Both square roots, or a single zero where the curves touch."""
     root = np.sqrt(square)
     touching = (square < _TOUCHING * size) & (square > -NEGLIGIBLE * size)
+    if not np.count_nonzero(touching):
+        return np.array([root, -root])
     return np.array([np.where(touching, 0, root), np.where(touching, np.nan, -root)])
 
 
@@ -115,33 +117,16 @@ def _along(line: Line, distance: Array) -> Array:
     return np.asarray(line.point + distance * line.direction)
 
 
-def random_points(locus: Locus, marks: Array, span: Array, rng: np.random.Generator) -> Array:
-    """Random points of a locus. The rows of `marks` are other points, whose projections cut it into pieces.
-
-    A short piece gets as many points as a long one, and some points fall very near a cut. Past the last cut
-    of a line, they fall within a few times `span`, or very far out.
-    """
-    count = marks.shape[1]
-    columns, pick = np.arange(count), rng.integers(len(marks), size=count)
-    offset = offsets(count, rng)
-    sign, size = np.sign(offset), np.abs(offset)
-    within = np.where(size < 1, size, 1 / size)
-    if isinstance(locus, Circle):
-        cuts = np.angle(marks - np.asarray(locus.centre)[..., None, :])
-        start = cuts[..., pick, columns]
-        room = (((cuts - start[..., None, :]) * sign - NEGLIGIBLE) % math.tau).min(-2)
-        return np.asarray(locus.centre + locus.radius * np.exp(1j * (start + sign * room * within)))
-    cuts = ((marks - locus.point[..., None, :]) / locus.direction[..., None, :]).real
-    start = cuts[..., pick, columns]
-    ahead = (cuts - start[..., None, :]) * sign
-    room = np.where(ahead > NEGLIGIBLE, ahead, np.inf).min(-2)
-    distance = start + sign * np.where(room < np.inf, room * within, 2 * span * size)
-    return np.asarray(locus.point + (np.abs(distance) if locus.is_ray else distance) * locus.direction)
+def never_coincide(first: Locus, second: Locus) -> bool:
+    """Whether two loci are of different kinds, or differ in the same way in each of many random figures."""
+    if isinstance(first, Line) and isinstance(second, Line):
+        return _is_constant_apart((first.direction * second.direction.conj()).imag)
+    if isinstance(first, Circle) and isinstance(second, Circle):
+        apart = np.abs(first.centre - second.centre)
+        return _is_constant_apart(apart) or _is_constant_apart(first.radius / second.radius - 1)
+    return True
 
 
-def offsets(count: int, rng: np.random.Generator) -> Array:
-    """Random numbers between -1 and 1, but for a share of them that ranges over many powers of ten."""
-    kind, even, power = rng.random((3, count))
-    even = 2 * even - 1
-    extreme = np.copysign(10 ** (_LEAST + (_GREATEST - _LEAST) * power), even)
-    return np.asarray(np.where(kind < _EXTREME_SHARE, extreme, even))
+def _is_constant_apart(differences: Array) -> bool:
+    sizes = np.abs(differences)
+    return sizes.shape[-1] >= _MANY and bool(sizes.max() - (least := sizes.min()) < NEGLIGIBLE < least)

@@ -14,8 +14,10 @@ from ..cdl.canonical import walk_edges
 from ..cdl.vocabulary import named_things
 from .anatomy import branch_tests, is_piecewise, magnitude, subterms
 from .checking import shortfalls
+from .conditions import COINCIDE, FINEST
 from .constraints import Orientation
-from .construct import COINCIDE, FINEST, Construction, Effort
+from .construct import Construction, Effort
+from .sensitivity import errors, free_directions, nearby_solutions
 from .space import Array
 from .starts import has_unknown
 from .system import System
@@ -42,11 +44,15 @@ FLAT_ROUNDING = 1e-8  # how far off a measure may be in the flattest random figu
 
 @dataclass(frozen=True)
 class Fits:
-    """Figures that fit a problem, as rows of variables. Where they are `complete`, there are no others."""
+    """Figures that fit a problem, as rows of variables. Where they are `complete`, there are no others.
+
+    They are `telling` where the goal cannot vary without varying among them.
+    """
 
     construction: Construction
     x: Array
     complete: bool = False
+    telling: bool = False
 
     @cached_property
     def _goal(self) -> System:
@@ -75,7 +81,7 @@ class Fits:
             x = self.x[doubtful] if self.complete else construction.polish(self.x[doubtful])
             rows = shortfalls(claim, layout, space, x)
             rounding = _PLAINLY_TRUE / np.clip(10 * construction.gaps(x), COINCIDE, 1)
-            holds[doubtful] = (np.abs(rows[..., -1]) <= construction.errors(x, rows) + rounding).all(0)
+            holds[doubtful] = (np.abs(rows[..., -1]) <= errors(construction, x, rows) + rounding).all(0)
             if not self.complete and holds.mean() > 0.5:  # the others are so flat that rounding shows
                 holds |= worst < FLAT_ROUNDING
         return np.asarray(holds)
@@ -84,7 +90,7 @@ class Fits:
         """The part of a slope along which one figure is free to move, to first order; None where there is none."""
         if self.complete:
             return None
-        free = self.construction.free_directions(self.x[index])
+        free = free_directions(self.construction, self.x[index])
         push = free.T @ (free @ slope)
         return push if push @ push > 1e-12 * (slope @ slope) else None
 
@@ -109,9 +115,10 @@ def find_figures(
     """
     rng = np.random.default_rng(0)
     for number, construction in enumerate(_constructions(problem, deadline, orientations)):
-        x, complete = _all_figures(construction, samples, rng, persist=number == 0 or not _is_drawn(problem))
-        if len(x):
-            return Fits(construction, _proper(construction, x), complete)
+        fits = _all_figures(construction, samples, rng, persist=number == 0 or not _is_drawn(problem))
+        if len(fits.x):
+            x = _proper(construction, fits.x)
+            return Fits(construction, x, fits.complete, fits.telling and len(x) == len(fits.x))
     return None
 
 
@@ -120,9 +127,9 @@ def resampled(fits: Fits, seed: int = 1) -> Fits:
     if fits.complete:
         return fits
     construction, rng = fits.construction, np.random.default_rng(seed)
-    built, starts, _ = construction.build(_MANY_SAMPLES, rng)
-    if len(starts) or len(built) < _SAMPLES:
-        built = np.concatenate([built, construction.search(_WIDE, rng, starts)])
+    built = (drafts := construction.build(_MANY_SAMPLES, rng)).figures
+    if len(drafts.starts) or len(built) < _SAMPLES:
+        built = np.concatenate([built, construction.search(_WIDE, rng, drafts.starts)])
     return Fits(construction, _proper(construction, np.concatenate([fits.x, built])))
 
 
@@ -148,36 +155,48 @@ def _proper(construction: Construction, x: Array) -> Array:
     return most_convex(construction, x[apart] if apart.any() else x)
 
 
-def _all_figures(
-    construction: Construction, samples: int, rng: np.random.Generator, persist: bool
-) -> tuple[Array, bool]:
-    """Figures of every kind, and whether they are known to be all. With `persist`, finding none is doubted."""
+def _all_figures(construction: Construction, samples: int, rng: np.random.Generator, persist: bool) -> Fits:
+    """Figures of every kind, if there are any. With `persist`, finding none is doubted."""
     large = len(construction.space.points) > _MANY_POINTS
-    built, starts, complete = construction.build(min(samples, _SIMPLE_SAMPLES) if construction.simple else samples, rng)
-    if complete:
+    simple = construction.simple and not large
+    drafts = construction.build(min(samples, _SIMPLE_SAMPLES) if construction.simple else samples, rng)
+    built, starts = drafts.figures, drafts.starts
+    if drafts.complete:
         mended = _settled(construction, starts)
-        return np.concatenate([built, mended]), not len(mended)
-    apart, settled = construction.distinct(built).sum(), starts[:0]
-    if construction.simple and not large:
-        if apart >= _WELL_SAMPLED or (not len(starts) and len(built) >= _TRUSTED and apart in (0, len(built))):
-            return built, False
-        if len(starts):
-            settled, starts = construction.search(_GUIDED, rng, starts), starts[:0]
-    # Random choices miss the figures that need one of them to be just so, as a parallelogram is among the
-    # quadrilaterals with two equal sides and two parallel ones. Random starts find those.
-    if not construction.simple or construction.distinct(settled).sum() + apart < _TRUSTED:
-        settled = np.concatenate([settled, construction.search(_LARGE if large else _USUAL, rng, starts)])
-    found = len(built) + len(settled)
-    doubtful = found or construction.nearly_fitted() or (persist and not construction.same_dead_end())
-    forced_together = len(built) >= _WELL_SAMPLED and not apart
-    trusted = _TRUSTED if construction.simple or large else _WELL_SAMPLED
-    if doubtful and not forced_together and construction.distinct(settled).sum() + apart < trusted:
-        more, starts, _ = construction.build(_MANY_SAMPLES, rng)
-        built = np.concatenate([built, more])
-        settled = np.concatenate([settled, construction.search(_THOROUGH_LARGE if large else _THOROUGH, rng, starts)])
-    if len(settled) and not (large or construction.simple):
-        built = np.concatenate([built, _settled(construction, construction.nearby_solutions(settled))])
-    return np.concatenate([built, settled]), False
+        return Fits(construction, np.concatenate([built, mended]), complete=not len(mended))
+
+    # A goal that has its value already needs only one figure, to show that the givens can be met.
+    forced = drafts.forced and not construction.constraints.integers
+    wanted = 1 if forced else _TRUSTED if construction.simple or large else _WELL_SAMPLED
+    apart = np.count_nonzero(construction.distinct(built))
+    sampled = drafts.independent >= wanted and (simple or (drafts.regular and not len(starts)))
+    if apart >= wanted and (forced or (sampled and (apart >= _WELL_SAMPLED or not len(starts)))):
+        return Fits(construction, built, telling=forced or drafts.independent >= _WELL_SAMPLED)
+    if simple and not len(starts) and len(built) >= _TRUSTED and apart in (0, len(built)):
+        return Fits(construction, built)
+
+    def lacking() -> bool:
+        return bool(apart + np.count_nonzero(construction.distinct(settled)) < wanted)
+
+    settled = starts[:0]
+    if guided := bool(len(starts)) and not large and (simple or forced):
+        settled, starts = construction.search(replace(_GUIDED, enough=wanted), rng, starts), starts[:0]
+    # Unless the construction is regular, its choices miss the figures that need one of them to be just so, as a
+    # parallelogram is among the quadrilaterals with two equal sides and two parallel ones. Random starts find those.
+    if not (guided or construction.simple) or lacking():
+        effort = _LARGE if large else _USUAL
+        found = construction.search(replace(effort, enough=1) if forced else effort, rng, starts)
+        settled = np.concatenate([settled, found])
+    doubtful = len(built) or len(settled) or construction.nearly_fitted()
+    always_coincide = len(built) >= _WELL_SAMPLED and not apart
+    if (doubtful or (persist and not construction.same_dead_end())) and not always_coincide and lacking():
+        more = construction.build(_MANY_SAMPLES, rng)
+        built = np.concatenate([built, more.figures])
+        found = construction.search(_THOROUGH_LARGE if large else _THOROUGH, rng, more.starts)
+        settled = np.concatenate([settled, found])
+    if len(settled) and not (large or construction.simple or forced):
+        built = np.concatenate([built, _settled(construction, nearby_solutions(construction, settled))])
+    return Fits(construction, np.concatenate([built, settled]), telling=forced)
 
 
 def _settled(construction: Construction, starts: Array) -> Array:
@@ -191,8 +210,9 @@ def quick_search(problem: Problem, deadline: float, orientation: Orientation | N
     """
     orientation = orientation or loosest_orientation(problem)
     construction, rng = Construction(problem, orientation, deadline), np.random.default_rng(0)
-    x, starts, complete = construction.build(_FEW_SAMPLES, rng)
-    if not len(x) and (len(starts) or not complete):
+    drafts = construction.build(_FEW_SAMPLES, rng)
+    x, starts = drafts.figures, drafts.starts
+    if not len(x) and (len(starts) or not drafts.complete):
         x = construction.search(replace(_QUICK, outline=not len(starts)), rng, starts)
         if not len(x) and (construction.nearly_fitted() or not (len(starts) or construction.same_dead_end())):
             x = construction.search(_LARGE if len(construction.space.points) > _MANY_POINTS else _USUAL, rng)

@@ -50,8 +50,14 @@ class Space:
         return spread
 
 
+def distances(points: Array) -> Array:
+    """The distance between each two points. A figure is a row of the points, and a column of the result."""
+    first, second = _pairs(points.shape[1])
+    return np.asarray(np.abs(points.T.take(first, 0) - points.T.take(second, 0)))
+
+
 @cache
-def pairs(count: int) -> tuple[Array, ...]:
+def _pairs(count: int) -> tuple[Array, ...]:
     """The first and the second index of each pair among so many things."""
     return np.triu_indices(count, 1)
 

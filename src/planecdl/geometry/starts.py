@@ -11,31 +11,28 @@ import numpy as np
 from ..cdl import Call, Node, Symbol
 from ..cdl.syntax import walk
 from .layout import Layout
-from .space import Array, Space, pairs
+from .space import Array, Space, distances
 from .terms import UNIT, Term
 
 _NEIGHBOURS = 3
 
 
 def most_promising(x: Array, costs: Array, space: Space) -> Array:
-    """Of some figures that do not fit, those that come nearer to it than the figures most like them, the best first.
+    """Of some figures that do not fit, the numbers of those that come nearer than their like, the best first.
 
     Likeness goes by the ratios of lengths, so that a cramped figure is not lost among roomy ones.
     """
     if len(x) < 2:
-        return x
-    _, once = np.unique(np.arcsinh(costs).astype(np.float32), return_index=True)  # a mirror image is no new start
-    x, costs = x[once], costs[once]
-    if len(x) > _NEIGHBOURS + 1:
-        points = space.positions(x)
-        first, second = pairs(points.shape[1])
-        lengths = np.log(np.abs(points[:, first] - points[:, second]) + 1e-6)
+        return np.arange(len(x))
+    _, kept = np.unique(np.arcsinh(costs).astype(np.float32), return_index=True)  # a mirror image is no new start
+    if len(kept) > _NEIGHBOURS + 1:
+        x, costs = x[kept], costs[kept]
+        lengths = np.log(distances(space.positions(x)).T + 1e-6)
         features = np.concatenate([lengths, np.arcsinh(x[:, space.coordinates :])], axis=1)
-        distances = np.vecdot(features, features) - 2 * features @ features.T
-        nearest = np.argpartition(distances, _NEIGHBOURS, axis=1)[:, : _NEIGHBOURS + 1]
-        best = costs <= costs[nearest].min(1)
-        x, costs = x[best], costs[best]
-    return x[np.argsort(costs)]
+        apart = np.vecdot(features, features) - 2 * features @ features.T
+        nearest = np.argpartition(apart, _NEIGHBOURS, axis=1)[:, : _NEIGHBOURS + 1]
+        kept = kept[costs <= costs[nearest].min(1)]
+    return np.asarray(kept)
 
 
 def scattered(space: Space, count: int, size: float, far: bool, rng: np.random.Generator) -> Array:

@@ -14,7 +14,7 @@ from ..cdl import Call, Points
 from ..cdl.canonical import walk_edges
 from .space import Array
 
-_SLACK = 1e-6  # in radians
+_SLACK, _FOLDED = 1e-6, 1e-9  # in radians
 
 
 class Fan(NamedTuple):
@@ -55,16 +55,22 @@ def overwound(fan: Fan, positions: Array, index: Mapping[str, int]) -> Array:
 
 def turns(corners: Array) -> Array:
     """How far polygons turn left at each corner. Each row holds one polygon's corners."""
-    sides = np.diff(np.concatenate([corners, corners[:, :2]], axis=1))
-    return np.asarray(np.angle(sides[:, 1:] * sides[:, :-1].conj()))
+    sides = corners.take(_following(corners.shape[1]), 1) - corners
+    turned = sides.take(_following(corners.shape[1]), 1) * sides.conj()
+    return np.asarray(np.arctan2(turned.imag, turned.real))
+
+
+def _following(count: int) -> list[int]:
+    return [*range(1, count), 0]
 
 
 def is_simple(corners: Array) -> Array:
-    """Which polygons do not cross themselves. Each row holds one polygon's corners."""
+    """Which polygons neither cross themselves nor fold back along a side. Each row holds one polygon's corners."""
     bends = turns(corners)
-    simple = np.abs(np.abs(bends.sum(1)) - math.tau) < 1e-3
+    sizes = np.abs(bends)
+    simple = (np.abs(np.abs(bends.sum(1)) - math.tau) < 1e-3) & (sizes.max(1) < math.pi - _FOLDED)
     # Two loops can cancel, but only in a polygon that turns both ways.
-    if corners.shape[1] > 4 and (suspects := simple & (np.abs(bends).sum(1) > math.tau + 1e-3)).any():
+    if corners.shape[1] > 4 and (suspects := simple & (sizes.sum(1) > math.tau + 1e-3)).any():
         start = corners[suspects]
         side = (np.roll(start, -1, axis=1) - start)[:, :, None]
         left = (side.conj() * (start[:, None] - start[:, :, None])).imag

@@ -15,6 +15,7 @@ from ..cdl.vocabulary import points_and_circles
 from ..geometry.construct import Construction
 from ..geometry.layout import ORIGIN, X_AXIS
 from ..geometry.search import Fits
+from ..geometry.sensitivity import free_directions
 from ..geometry.space import Array
 
 _STILL = 1e-6  # a rate of change below this is none
@@ -28,7 +29,7 @@ def why_free(fits: Fits, figure: Array) -> str:
     construction = fits.construction
     reasons = list(_naming_faults(construction.problem))
     if not reasons:
-        free = construction.free_directions(figure)
+        free = free_directions(construction, figure)
         motion = _Motion(construction, figure, free)
         reasons += motion.describe()
         if measures := list(islice(motion.fixing(free @ fits.measure(figure[None])[0, 0, :-1]), _MOST_MEASURES)):

@@ -55,7 +55,9 @@ class Cases:
         whole = np.abs(values - np.rint(values)) < np.minimum(_WHOLE * (1 + np.abs(values)), 1e-3)
         if whole.all() or fits.complete:
             for value in np.unique(np.rint(values[whole]))[:: order or 1]:
-                yield from self._split(replace(fits, x=fits.x[whole & (np.rint(values) == value)]), rest)
+                yield from self._split(
+                    Fits(construction, fits.x[whole & (np.rint(values) == value)], fits.complete), rest
+                )
             return
 
         low, high = math.ceil(values.min() - _WHOLE), math.floor(values.max() + _WHOLE)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.search import FLAT_ROUNDING, NUDGE_STEP, Fits, across_pieces
+from ..geometry.sensitivity import errors
 from ..geometry.space import Array
 
 # Two values are plainly one where they differ by less than this share of their slope.
@@ -23,7 +24,7 @@ _ROUGHER = 30  # figures that are this much less exact than the best are left ou
 _FEW = 3
 _CAUTION = 20  # by how much a bound on an error overstates its usual size
 _EPSILON = 2e-16
-_ROUGH = 1e-12  # a value that is known less well than this, beside its size, is polished
+_ROUGH = 1e-13  # a value that is known less well than this, beside its size, is polished
 
 
 class Outcome(NamedTuple):
@@ -61,13 +62,14 @@ def outcomes(fits: Fits) -> list[Outcome]:
         rows[:, -1]
     )
     slack = np.zeros(len(x))
-    pushed = _pushed(fits, roomiest, rows[roomiest], tolerance[roomiest])
     groups = _groups(rows[:, -1], tolerance)
+    agreed = len(groups) == 1 and fits.telling
+    pushed = x[:0] if agreed else _pushed(fits, roomiest, rows[roomiest], tolerance[roomiest])
     if not fits.complete and (len(groups) > 1 or len(pushed)):
         others = [group[gaps[group].argmax()] for group in groups if roomiest not in group][:_MOST_PUSHES]
         x = construction.polish(np.concatenate([x, pushed, *(_pushed(fits, i, rows[i], tolerance[i]) for i in others)]))
         rows, gaps = fits.measure(x)[0], construction.gaps(x)
-        tolerance = _SAME * _steepness(fits, rows, x, gaps) + construction.errors(x, rows[None])[0]
+        tolerance = _SAME * _steepness(fits, rows, x, gaps) + errors(construction, x, rows[None])[0]
         slack = FLAT_ROUNDING * fits.magnitudes(x, rows[:, -1])
         groups = _groups(rows[:, -1], tolerance + slack)
         # The pushes may give new values and yet not move far, where bounds are narrow.
@@ -85,7 +87,7 @@ def outcomes(fits: Fits) -> list[Outcome]:
             polished = _middle(fits.measure(construction.polish(x[best]))[0, :, -1])
             value, error = min((value, error), polished, key=lambda pair: pair[1])
         elif len(best) < _FEW and not fits.complete:  # too few for their spread to show the error
-            error = max(error, construction.errors(x[best], rows[None, best]).min() / _CAUTION)
+            error = max(error, errors(construction, x[best], rows[None, best]).min() / _CAUTION)
         error = max(error, _EPSILON * np.abs(rows[best[0], :-1]).max()) if value else 0.0
         found.append(Outcome(value, error, fits, x[group[gaps[group].argmax()]]))
     return found

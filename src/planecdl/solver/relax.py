@@ -15,6 +15,7 @@ from ..cdl import VOCABULARY, Call, Node, Number, Problem, Symbol
 from ..cdl.syntax import walk
 from ..geometry.constraints import Orientation
 from ..geometry.search import Fits, find_figures, quick_search
+from ..geometry.sensitivity import free_directions
 from ..geometry.starts import has_unknown
 from .protocol import Solution, Task
 from .verdict import judge
@@ -86,7 +87,7 @@ class Relaxation:
         """Size by size, the sets whose slopes span the goal's, in a figure that no measurement holds still."""
         slopes = free.measure(free.x[:1])[:, 0, :-1]
         slopes = slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-300)
-        slopes = np.nan_to_num(slopes) @ free.construction.free_directions(free.x[0]).T
+        slopes = np.nan_to_num(slopes) @ free_directions(free.construction, free.x[0]).T
         goal, count = slopes[0], len(self.measurements)
         if np.linalg.norm(goal) < 1e-7:
             yield [[]]

@@ -30,7 +30,9 @@ def written(outcome: Outcome, refine: bool = False) -> Solution:
 def is_rounded(solution: Solution) -> bool:
     """Whether an answer is a decimal that is not the value itself."""
     text = solution.answer or ""
-    return solution.value is not None and bool(_DECIMAL.fullmatch(text)) and not same(float(text), solution.value)
+    if solution.value is None or not _DECIMAL.fullmatch(text):
+        return False
+    return text.endswith("0") or not same(float(text), solution.value)  # only a rounded decimal keeps its last zeros
 
 
 def _as_text(outcome: Outcome, problem: Problem, refine: bool) -> Solution:
