@@ -3,16 +3,16 @@
 task: reader
 output: runs/reader
 steps: 20000
-batch_size: 128
-reuse: 4 # a quarter of each batch is newly drawn, and the rest comes from the pool
-pool_steps: 400 # about 3 GB, on the GPU if there is one
+batch_size: 144
+reuse: 6 # a sixth of each batch is newly drawn, and the rest comes from the pool
+pool_steps: 500 # about 3 GB, on the GPU if there is one
 workers: 7
 crop: 176
 geometry3k_share: 0.14 # of the pictures
 formalgeo_share: 0.1
 school_share: 0.58 # of our own drawings, which are the rest; the others look like the textbooks'
-ties_pictures: 40000
-ties_steps: 20000
+ties_pictures: 22000
+ties_steps: 11000
 learning_rate: 0.003
 weight_decay: 0.05
 bfloat16: true # turn it off on a processor without bfloat16 instructions

@@ -151,7 +151,7 @@ def _optimisers(networks: torch.nn.Module, recipe: Recipe) -> list[torch.optim.O
     rest = [p for p in networks.parameters() if all(p is not kernel for kernel in kernels)]
     return [
         torch.optim.Muon(kernels, weight_decay=recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, weight_decay=0, fused=True),
+        torch.optim.AdamW(rest, weight_decay=0),
     ]
 
 
