@@ -145,6 +145,25 @@ def test_points_on_a_grid_are_coordinates_and_points_off_it_are_not():
     assert coordinates(off.readings()) == {}
 
 
+def test_a_grid_of_dots_gives_coordinates_and_no_points_off_the_figure():
+    sheet = Sheet().polygon(200 + 700j, 800 + 600j, 400 + 200j).write(LETTERS)
+    for x in range(100, 1100, 100):
+        for y in range(100, 900, 100):
+            sheet.pen.circle((x, y), 5, "black")
+    found = coordinates(sheet.readings())
+    assert [found.pop(name) for name in "ABC"] == [(0, 0), (6, 1), (2, 5)]
+    assert set(found.values()) <= {(3, 4), (4, 3), (5, 2)}  # BC runs through these dots
+
+
+def test_a_black_grid_is_wiped_only_under_a_heavier_figure():
+    sheet = Sheet()
+    for k in range(100, 900, 100):
+        sheet.line(100 + k * 1j, 800 + k * 1j, width=3).line(k + 100j, k + 800j, width=3)
+    assert load_picture(sheet.line(100 + 100j, 800 + 600j, width=3).picture).grid is None
+    sheet.line(100 + 100j, 800 + 600j, 200 + 700j, 100 + 100j, width=9)
+    assert sorted(coordinates(sheet.readings()).values()) == [(0, 6), (1, 0), (7, 1)]
+
+
 def test_numbered_axes_give_the_origin_and_the_scale():
     sheet = Sheet(grid=100).line(30 + 800j, 1070 + 800j, width=3).line(100 + 30j, 100 + 870j, width=3)
     sheet.write({100 + 100 * k + 830j: str(2 * k) for k in range(1, 9)}, size=34)
