@@ -59,4 +59,5 @@ def degraded(pixels: Tensor) -> Tensor:
     ink = ink.lerp(functional.avg_pool2d(ink, 3, 1, 1), amount(-0.5, 0.6)) * (1 + amount(-0.35, 0.35))
     shadows = functional.interpolate(torch.rand_like(ink[:, :1, :4, :4]) ** 2, ink.shape[2:], mode="bilinear")
     ink = ink + shadows * amount(0, 45, 0.08) + torch.randn_like(ink[:, :1]) * amount(0, 7, 0.15)
-    return torch.clamp(255 - ink, 0, 255).permute(0, 2, 3, 1).contiguous()
+    levels: Tensor = 255 - ink.clamp(0, 255)
+    return levels.permute(0, 2, 3, 1).contiguous()
