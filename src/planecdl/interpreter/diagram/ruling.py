@@ -102,7 +102,8 @@ def _without_thin_grid(pixels: Array, grid: Grid, widest: int) -> Image.Image | 
     ink, span = (depth > usual / 2).astype(np.uint8), max(round(width * _HEAVIER), 2)
     opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, _square(span), borderValue=(0,))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(opened)
-    heavy = (stats[:, cv2.CC_STAT_AREA] > grid.spacing * span / 2)[labels.astype(int)] & (labels > 0)  # a crossing is smaller
+    long = stats[:, cv2.CC_STAT_AREA] > grid.spacing * span / 2  # a crossing of two lines is smaller
+    heavy = long[labels.astype(int)] & (labels > 0)
     if heavy.sum() < _LEAST_FIGURE * grid.spacing * span or np.median(paper[[widest, -widest]]) < tuning.BLANK_PAPER:
         return None
     # A line stays where other ink lies on both sides of it, as where a glyph crosses it.
