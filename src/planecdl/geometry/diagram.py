@@ -11,6 +11,8 @@ from .figure import Figure
 # Unknowns that a picture has no letter for. As with all invented names, a 9 keeps them apart from a question's own.
 GRID_SIDE = Symbol("g9")  # the side of a square of the grid
 QUESTION_MARK = Symbol("q9")
+# What a question may tell the reader, beside its labels: that numbers in faces are areas, and that a grid measures.
+AREAS, GRID = "areas", "grid"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from .figure import Figure, arc_path
 Step = TypeVar("Step")
 
 _STRAIGHT = 0.05  # a smaller turn, in radians, has no side
-_BEND = 0.2  # how far an arc is followed, in radians, to tell it from a tangent that leaves the same point
+_BEND = 0.4  # how far an arc is followed, in radians, to tell it from a tangent that leaves the same point
 
 
 class _Edge(NamedTuple):
@@ -61,13 +61,22 @@ def _edges(figure: Figure) -> list[_Edge]:
         way = at[line[-1]] - at[line[0]]
         for a, b in pairwise(line):
             edges += [_Edge(a, b, (a, b), cmath.phase(way), 0), _Edge(b, a, (b, a), cmath.phase(-way), 0)]
-    for name, circle in figure.circles.items():
-        for a, b in circle.arcs:
-            first, last = at[a] - circle.centre, at[b] - circle.centre
-            extent = cmath.phase(last / first) % math.tau
-            bend, bulge = min(_BEND, extent / 4), circle.radius**2 * (extent - math.sin(extent)) / 2
-            edges.append(_Edge(a, b, (name, a, b), cmath.phase(first * cmath.rect(1, math.pi / 2 + bend)), bulge))
-            edges.append(_Edge(b, a, (name, a, b), cmath.phase(last * cmath.rect(1, -math.pi / 2 - bend)), -bulge))
+    extents = {
+        (name, a, b): cmath.phase((at[b] - circle.centre) / (at[a] - circle.centre)) % math.tau
+        for name, circle in figure.circles.items()
+        for a, b in circle.arcs
+    }
+    # All arcs are followed equally far from a point, so that of two that touch there the smaller bends more.
+    reach: dict[str, float] = defaultdict(lambda: math.inf)
+    for (name, *ends), extent in extents.items():
+        for p in ends:
+            reach[p] = min(reach[p], figure.circles[name].radius * min(_BEND, extent / 4))
+    for (name, a, b), extent in extents.items():
+        centre, radius = figure.circles[name].centre, figure.circles[name].radius
+        bulge = radius**2 * (extent - math.sin(extent)) / 2
+        for start, end, way in ((a, b, 1), (b, a, -1)):
+            heading = (at[start] - centre) * cmath.rect(1, way * (math.pi / 2 + reach[start] / radius))
+            edges.append(_Edge(start, end, (name, a, b), cmath.phase(heading), way * bulge))
     return edges
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+
 from ..answers.dimensions import quantity_dimension
 from ..answers.units import METRES
 from ..cdl import Call, Node, Number, Symbol, call, parse_expression
+from ..cdl.canonical import walk_edges
 from .unresolved import Unresolved
 
 _MULTIPLES_OF_PI = ("PerimeterOfCircle", "AreaOfCircle", "LengthOfArc", "AreaOfSector", "ArcLength")
@@ -35,10 +38,11 @@ def goal_unit(goal: Call, unit: str | None) -> str | None:
     return {1: unit, 2: f"{unit}²"}.get(length_power(goal) or 0) if unit else None
 
 
-def with_pi(statement: Call, value: str) -> Call:
+def with_pi(statement: Call, value: str, faces: Set[Call] = frozenset()) -> Call:
     """The statement for a question that says to take π as `value`, such as `22/7`.
 
     Raises `Unresolved` for a region that is partly curved, since the share of its measure that holds π is not known.
+    It is known for the `AreaOfShape` of a picture's `faces`, which run counter-clockwise.
     """
     taken = parse_expression(value)
 
@@ -50,6 +54,13 @@ def with_pi(statement: Call, value: str) -> Call:
             return taken if node == Symbol("pi") else node
         if node.name == "Area" and isinstance(node.args[0], Call) and node.args[0].name in _CURVED:
             return scaled(node)
+        if node in faces:  # an arc adds its sector to a polygon, or takes it away, and only the sector holds π
+            area: Node = node
+            for edge, start in zip(node.words, walk_edges(node.words)[0], strict=False):
+                if len(edge) == 3:
+                    change = Call("Sub", (scaled(sector := call("AreaOfSector", edge)), sector), True)
+                    area = Call("Add" if edge[1] == start else "Sub", (area, change), True)
+            return area
         if node.name in _CURVED or (node.name == "AreaOfShape" and any(len(edge) == 3 for edge in node.words)):
             raise Unresolved
         if node.name == "PerimeterOfSector":

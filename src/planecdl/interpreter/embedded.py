@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,10 +20,11 @@ from .question import Question, read_question
 
 if TYPE_CHECKING:
     from .diagram.picture import Source
-    from .diagram.reader import DiagramReader
+    from .diagram.reader import DiagramReader, Look
 
 Groups = Iterator[list[Candidate]]
 
+_DESCRIBED_GROUPS = 5  # a description is a second try already, and gets few more looks at the picture
 _TRANSLATED = "The grammar does not read this wording, so a small learned model translated it."
 
 
@@ -92,9 +94,21 @@ class EmbeddedInterpreter:
             yield from _noted(words, {"picture_ignored": 1}, (note,))
 
     def _from_picture(self, image: Source, asked: Question) -> Groups:
+        """The grammar's readings. Where it passes over some words, those of a description come after its first."""
+        from .diagram.reader import Look
+
+        groups = self._against(look := Look(image), asked)
+        for first in islice(groups, 1):
+            yield first
+            is_partial = first[0].refusal or first[0].evidence["clauses_loose"] or first[0].evidence["facts_dropped"]
+            for described in asked.described if is_partial else ():
+                yield from islice(self._against(look, described), _DESCRIBED_GROUPS)
+        yield from groups
+
+    def _against(self, look: Look, asked: Question) -> Groups:
         known: set[Problem] = set()
         contradicted = []
-        for diagrams in self.reader.read(image, asked.mentions, asked.labels):
+        for diagrams in self.reader.read(look, asked.mentions, asked.labels):
             group = from_diagrams(asked, diagrams)
             if known.issuperset(problems := [candidate.problem for candidate in group]):
                 continue

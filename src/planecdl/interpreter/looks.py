@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
-from ..cdl import Call, Points, call
+from ..cdl import Call, Number, Points, call
 from . import directions
 from .shapes import Drawing, DrawnShape
+
+_DENOMINATORS = (2, 3, 4, 5, 6, 8)  # with finer ones, any point would seem to be at a fraction
 
 
 def equal(name: str, one: Sequence[str], other: Sequence[str]) -> Call:
@@ -70,7 +72,8 @@ def in_line(drawing: Drawing) -> Iterator[Call]:
             along = directions.way(drawing.at, one)
             placed = {p: (drawing.at[p] - drawing.at[one[0]]) / along for p in (*_ends(one), *_ends(other))}
             if len(placed) == 4 and max(abs(z.imag * along) for z in placed.values()) < drawing.blur:
-                yield call("Collinear", tuple(sorted(placed, key=lambda p: placed[p].real)))
+                for p in _ends(other):
+                    yield call("ParallelBetweenLine", _ends(one), (one[0], p)[:: 1 if placed[p].real > 0 else -1])
 
 
 def midpoints(drawing: Drawing, sides: Sequence[Points]) -> Iterator[Call]:
@@ -130,3 +133,36 @@ def congruent(drawing: Drawing, one: DrawnShape, other: DrawnShape) -> Iterator[
     for i, j in spans:
         if j - i <= 2 or (i, j) == (0, len(order) - 1):
             yield equal("LengthOfLine", (one.corners[i], one.corners[j]), (order[i], order[j]))
+
+
+def centres(drawing: Drawing, polygons: Sequence[DrawnShape]) -> Iterator[Call]:
+    """That each point or line in the middle of a circle, and each point in that of some polygons, is just there."""
+    at = drawing.at
+    for name, circle in drawing.figure.circles.items():
+        points = [p for p in at if abs(at[p] - circle.centre) < 3 * drawing.blur]
+        yield from (call("IsCentreOfCircle", (p,), (name,)) for p in points[:1])
+        for line in () if points else drawing.figure.lines:
+            ends = tuple(p for p in line if p in circle.points)
+            if len(ends) == 2 and drawing.distance(circle.centre, *ends) < 2 * drawing.blur:
+                yield call("IsDiameterOfCircle", ends, (name,))
+    for shape in (shape for shape in polygons if len(shape.corners) % 2 == 0):
+        a, b = shape.corners[0], shape.corners[len(shape.corners) // 2]
+        for p in at:
+            if max(abs(at[p] - spot) for spot in (drawing.middle(shape), (at[a] + at[b]) / 2)) < 2 * drawing.blur:
+                yield call("IsMidpointOfLine", (p,), (a, b))
+
+
+def simple_ratios(drawing: Drawing) -> Iterator[Call]:
+    """That the points of a line are at the fractions of it where they are drawn, if all have one small denominator."""
+    for line in drawing.figure.lines:
+        length = abs(directions.way(drawing.at, line))
+        shares = {p: abs(drawing.at[p] - drawing.at[line[0]]) / length for p in line[1:-1]}
+        for parts in _DENOMINATORS:
+            if all(
+                abs(share * parts - round(share * parts)) * length < parts * drawing.blur for share in shares.values()
+            ):
+                whole = call("LengthOfLine", _ends(line))
+                for p, share in shares.items():
+                    fraction = Call("Div", (Number(str(round(share * parts))), Number(str(parts))), True)
+                    yield Call("Equal", (call("LengthOfLine", (line[0], p)), Call("Mul", (fraction, whole), True)))
+                break

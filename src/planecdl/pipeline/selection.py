@@ -165,6 +165,7 @@ def _evidence(best: Attempt, group: Sequence[Attempt], earlier: Sequence[Sequenc
 
     others = [attempt for attempt in group if not _agree(solution, attempt.solution)]
     tried = [attempt for attempts in earlier for attempt in attempts if attempt.candidate.origin == candidate.origin]
+    tried = [each for each in tried if each.candidate.evidence.get("described") == candidate.evidence.get("described")]
     # A school convention is meant to be applied only where the marks leave the goal open, so that is no retry.
     tried = [] if candidate.evidence.get("by_convention") else tried
     evidence = {

@@ -56,7 +56,7 @@ def test_a_text_becomes_cdl(text, cdl, degrees, unit):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "?", "17.", "(3)", "3)", "07", "note", "l1", "2x+", "5 kg", "A", "+4", "3°°", "1/0"]
+    "text", ["", "??", "17.", "(3)", "3)", "07", "note", "l1", "2x+", "5 kg", "A", "+4", "3°°", "1/0"]
 )
 def test_other_texts_are_no_values(text):
     assert value_of(text) is None
@@ -283,7 +283,9 @@ def test_the_arc_beside_an_angles_number_is_no_leader():
     stroke = np.array(
         [58 + step + 50j for step in range(30)] + [87 + complex(x, 50 + y) for x in range(4) for y in range(-3, 4)]
     )
-    analysis = SimpleNamespace(loose_ink=stroke, vertices=np.zeros(0))
+    analysis = SimpleNamespace(
+        loose_ink=stroke, vertices=np.zeros(0), stroke_gaps=lambda spots: np.full(len(spots), 20)
+    )
     assert followed(analysis, [number])[0].placing == channels.BESIDE
     assert followed(analysis, [replace(number, leader_chance=0.9)])[0].placing == channels.LEADER
     assert followed(analysis, [replace(number, size=14 + 12j)])[0].placing == channels.LEADER

@@ -56,6 +56,7 @@ def test_an_output_uses_only_what_its_pattern_always_matches(language):
 def test_every_term_has_a_meaning_and_is_described():
     header = (FILES / "common.grammar").read_text("utf-8").partition("\nfact:")[0]
     outputs = " ".join(rule.partition(" =>")[2] for language in ("english", "chinese") for rule in rules(language))
+    outputs += " ".join(re.findall("=>(.*)", (FILES / "picture.grammar").read_text("utf-8")))
     terms = set(re.findall(r"(?<![\w$])[A-Z][a-z][A-Za-z]*(?=\()", outputs)) | {*_MEANINGS, *_LIST_MEANINGS, *_THINGS}
     assert {term for term in terms - set(VOCABULARY) - {"And"} if not re.search(rf"\b{term}\b", header)} == set()
     assert {term for term in {*_MEANINGS, *_LIST_MEANINGS, *_THINGS} if not re.search(rf"\b{term}\b", outputs)} == set()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -33,32 +34,51 @@ def without_arrows(analysis: PageAnalysis) -> Picture | None:
         for line, (a, b) in zip(lines, analysis.segments, strict=True)
         if all(other is line or set(line).isdisjoint(other) for other in lines)
     ]
-    if not texts or not (strokes := _arrows(picture.image, texts, lone)):
+    # Lines that go on for ever have arrowheads too, but other lines cross them.
+    crossings = [
+        analysis.tracing.points[p] * scale + shift
+        for one, other in combinations(lines, 2)
+        for p in set(one[1:-1]).intersection(other[1:-1])
+    ]
+    if not texts or not (strokes := _arrows(picture.image, texts, lone, crossings, tuning.LINE_SLACK * scale)):
         return None
     stems = [(each.start, each.end) for each in strokes if each.is_stem]
     arrows = tuple((a * picture.scale + picture.corner, b * picture.scale + picture.corner) for a, b in stems)
     return replace(picture, image=wiped(picture.image, strokes), arrows=arrows)
 
 
-def _arrows(image: Image.Image, texts: list[Label], lone_lines: list[tuple[complex, complex]]) -> list[Stroke]:
+def _arrows(
+    image: Image.Image,
+    texts: list[Label],
+    lone_lines: list[tuple[complex, complex]],
+    crossings: list[complex],
+    slack: float,
+) -> list[Stroke]:
     """Level and upright arrows are looked for in the pixels, and slanted ones among the lines that meet no other."""
     grey, found = image.convert("L"), list[Stroke]()
     dark = np.asarray(grey) < tuning.ARROW_INK
     height = float(np.median([min(text.size.real, text.size.imag) for text in texts]))
     for text in texts:
-        found += _beside(dark, text.centre, text.size.imag / 2, height)
+        level = list(_beside(dark, text.centre, text.size.imag / 2, height))
         mirrored = _beside(dark.T, 1j * text.centre.conjugate(), text.size.real / 2, height)
-        found += [s._replace(start=1j * s.start.conjugate(), end=1j * s.end.conjugate()) for s in mirrored]
+        upright = [s._replace(start=1j * s.start.conjugate(), end=1j * s.end.conjugate()) for s in mirrored]
+        for arrow in filter(None, (level, upright)):
+            found += arrow if not any(_is_on(arrow[0], spot, slack) for spot in crossings) else []
     for a, b in lone_lines:
         way, room = (b - a) / abs(b - a), math.ceil(2 * height)
         if min(abs(way.real), abs(way.imag)) > tuning.UPRIGHT_SLACK:
             corner = a - room * (1 + 1j) * way
             matrix = (way.real, -way.imag, corner.real, way.imag, way.real, corner.imag)
             size = (round(abs(b - a)) + 2 * room, 2 * room)
-            level = grey.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=255)
-            strokes = _beside(np.asarray(level) < tuning.ARROW_INK, complex(*size) / 2, 0, height)
+            turned = grey.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=255)
+            strokes = _beside(np.asarray(turned) < tuning.ARROW_INK, complex(*size) / 2, 0, height)
             found += [s._replace(start=corner + s.start * way, end=corner + s.end * way) for s in strokes]
     return list(dict.fromkeys(found))
+
+
+def _is_on(stem: Stroke, spot: complex, slack: float) -> bool:
+    placed = (spot - stem.start) / (stem.end - stem.start)
+    return 0 < placed.real < 1 and abs(placed.imag * (stem.end - stem.start)) < slack
 
 
 def _beside(dark: Array, centre: complex, half: float, height: float) -> Iterator[Stroke]:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, replace
 
 from ...cdl import Call, Points
-from ...geometry.diagram import Diagram
+from ...geometry.diagram import GRID, GRID_SIDE, Diagram
 from ...geometry.figure import Figure
 from . import channels, tuning
 from .analysis import PageAnalysis
 from .assignment import MAX_MARGIN, Hypothesis
-from .circles import centres, tangents
+from .circles import centres, contacts, tangents
 from .conventions import compound_shape
 from .coordinates import on_grid
 from .evidence import Evidence
@@ -33,6 +33,7 @@ class DiagramBuilder:
     labels: Sequence[Label]
     cost: float  # the naming's, less that of the likeliest naming and hypothesis
     flags: Mapping[str, float]  # those of `Evidence` that hold for the whole pass
+    wanted: Set[str]  # the question's labels
 
     def diagram(self, hypothesis: Hypothesis, **flags: float) -> Diagram:
         """Return the reading in which the labels mean what `hypothesis` says. `flags` go into its evidence."""
@@ -40,10 +41,14 @@ class DiagramBuilder:
         figure = self.named.figure.without(tips)
         placed = figure.moved(page.scale, page.shift.conjugate())
         facts, unit = stated(hypothesis.assignments, list(filter(is_caption, self.labels)), self.named.figure, tips)
-        looks = [*centres(figure, self.named.dotted, self.mentions.circles.keys()), *tangents(figure)]
+        looks = [
+            *centres(figure, self.named.dotted, self.mentions.circles.keys()),
+            *tangents(figure),
+            *contacts(figure),
+        ]
         assumed = {_sentence(fact): fact for fact in looks if not self._is_named_centre(fact)}
-        if grid and grid.unit and not facts:
-            assumed |= on_grid(placed, grid, self._marked)
+        if grid and (grid.unit or GRID in self.wanted) and not facts:
+            assumed |= on_grid(placed, grid, self._marked, any_side=GRID_SIDE.name in self.wanted)
         shades = shaded(figure, self.analysis.detection, page)
         return Diagram(
             placed,
@@ -51,6 +56,7 @@ class DiagramBuilder:
             unit,
             angles=_names(hypothesis, channels.ANGLE, tips),
             lines=_names(hypothesis, channels.WHOLE_LINE, tips),
+            marked=_only_marked(hypothesis),
             shaded=tuple(shades),
             unread=tuple(f"{label.text} in the picture" for label in self._unused(hypothesis) if value_of(label.text)),
             colours={face: colour for face, colour in shades.items() if colour},
@@ -73,7 +79,7 @@ class DiagramBuilder:
             return None
         if drawn.evidence["text_score"] < tuning.CONVENTION_CHANCE:
             return None
-        if not values and grid and not grid.unit:
+        if not values and grid and not grid.unit and GRID not in self.wanted:
             assumed = on_grid(drawn.figure, grid, self._marked)
         elif values and all(each.target.role == channels.SEGMENT for each in values):
             # Letters come with words that say what the figure is, unless it has too many corners for a name.
@@ -156,11 +162,21 @@ class DiagramBuilder:
 
 
 def _sentence(fact: Call) -> str:
-    """The assumption behind a tangent or a centre."""
+    """The assumption behind a tangent, a centre or how two circles lie."""
+    if fact.name.endswith("Tangent"):
+        return "Circles {} and {} look as if they touch, and are taken to.".format(*(name for (name,) in fact.words))
     first, (circle,) = "".join(fact.words[0]), fact.words[1]
     if fact.name == "IsTangentOfCircle":
         return f"{first} looks tangent to circle {circle}, and is taken to be."
     return f"{first} is drawn in the middle of circle {circle}, and is taken to be its centre."
+
+
+def _only_marked(hypothesis: Hypothesis) -> tuple[Points, ...]:
+    """The angles that have an arc, and no text."""
+    angles = [each for each in hypothesis.assignments if each.target.role == channels.ANGLE]
+    labelled = {each.target.points for each in angles if each.label.kind == channels.TEXT}
+    arced = [each.target.points for each in angles if each.label.kind == channels.ANGLE_ARC]
+    return tuple(angle for angle in arced if angle not in labelled)
 
 
 def _names(hypothesis: Hypothesis, role: int, tips: frozenset[str]) -> dict[str, Points]:

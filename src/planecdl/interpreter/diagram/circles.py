@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Iterator, Set
+from itertools import combinations
 
 from ...cdl import Call, call
 from ...geometry.figure import Figure
@@ -44,3 +45,14 @@ def tangents(figure: Figure) -> Iterator[Call]:
                 leaves = max(abs(figure.points[p] - circle.centre) for p in line) > tuning.TANGENT_REACH * circle.radius
                 if leaves and abs(math.cos(cmath.phase(way * radius.conjugate()))) < tuning.GRAZING_ANGLE:
                     yield call("IsTangentOfCircle", (line[0] if line[0] != shared[0] else line[-1], *shared), (name,))
+
+
+def contacts(figure: Figure) -> Iterator[Call]:
+    """Yield `ExternallyTangent` or `InternallyTangent` for each two circles that meet at one point and do not cross."""
+    for (name, large), (other, small) in combinations(sorted(figure.circles.items(), key=lambda c: -c[1].radius), 2):
+        apart = abs(large.centre - small.centre)
+        if len(set(large.points) & set(small.points)) == 1:
+            if abs(apart - large.radius - small.radius) < tuning.TANGENT_SLACK:
+                yield call("ExternallyTangent", (name,), (other,))
+            elif abs(apart - large.radius + small.radius) < tuning.TANGENT_SLACK < apart:
+                yield call("InternallyTangent", (name,), (other,))

@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from itertools import product
 
 from ...cdl import Call, Points, call
+from ...geometry.diagram import Diagram
 from ...geometry.figure import Figure
+from .. import looks
+from ..shapes import Drawing
 from . import tuning
 from .circles import is_central
 
 
 def compound_shape(figure: Figure) -> Iterator[tuple[str, Call]]:
-    """Yield a sentence and a fact for each corner that is drawn square, and each arc that is drawn as a semicircle.
+    """Yield a sentence and a fact for each corner that is drawn square, side in line with another, or semicircle.
 
     A corner counts only where a level line meets an upright one, as in the rectangles of a compound shape, and never
     in a lone triangle.
@@ -25,6 +28,9 @@ def compound_shape(figure: Figure) -> Iterator[tuple[str, Call]]:
         for corner in set(one) & set(other):
             fact = call("PerpendicularBetweenLine", _towards(one, corner), _towards(other, corner))
             yield f"The corner at {corner} is drawn square, and is taken to be.", fact
+    for fact in looks.in_line(Drawing(Diagram(figure))) if len(figure.lines) >= tuning.COMPOUND_LINES else ():
+        (a, b), ends = fact.words
+        yield f"{''.join(set(ends) - {a})} is drawn in line with {a}{b}, and is taken to be.", fact
     for name, circle in figure.circles.items():
         if len(circle.gaps) == 1 and len(circle.points) > 1:
             (end,) = circle.gaps

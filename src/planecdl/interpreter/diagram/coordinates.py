@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...cdl import Call, parse_statement
+from ...geometry.diagram import GRID_SIDE
 from ...geometry.figure import Figure
 from . import tuning
 from .analysis import PageAnalysis
@@ -66,11 +67,12 @@ def _numbers_along(
     return sum(abs((label.centre / way - a).imag) < tuning.TICK_REACH * label.size.imag for label, _ in numbers)
 
 
-def on_grid(figure: Figure, grid: Grid, marked: Set[str]) -> dict[str, Call]:
+def on_grid(figure: Figure, grid: Grid, marked: Set[str], *, any_side: bool = False) -> dict[str, Call]:
     """Return a sentence and `Coordinates` for each corner and each `marked` point that is on a node of the grid.
 
     `figure` is in the opened picture's pixels. Unless all its corners are on nodes the grid is only paper, and there
-    are none. With no axes, a square's side is 1 and the origin is at the figure's lower left.
+    are none. With no axes, the origin is at the figure's lower left, and a square's side is 1 or, with `any_side`,
+    an unknown for the question to give.
     """
     places = {name: grid.cell(z.conjugate()) for name, z in figure.points.items()}
     nodes = {name: _nearest(z) for name, z in places.items() if abs(z - _nearest(z)) < tuning.NODE_SLACK}
@@ -81,9 +83,11 @@ def on_grid(figure: Figure, grid: Grid, marked: Set[str]) -> dict[str, Call]:
         return {}
     origin = 0 if grid.unit else complex(min(z.real for z in nodes.values()), min(z.imag for z in nodes.values()))
     where, found = "on the axes" if grid.unit else "on the grid, whose squares are taken to have side 1", {}
+    side = f"*{GRID_SIDE}" * (any_side and not grid.unit)
+    where = "on the grid" if side else where
     for name, z in nodes.items():
         x, y = (round(part) * (grid.unit or 1) for part in ((z - origin).real, (z - origin).imag))
-        found[f"{name} is drawn at ({x}, {y}) {where}."] = parse_statement(f"Coordinates({name},{x},{y})")
+        found[f"{name} is drawn at ({x}, {y}) {where}."] = parse_statement(f"Coordinates({name},{x}{side},{y}{side})")
     return found
 
 

@@ -24,11 +24,8 @@ class _Stroke:
 
 def followed(analysis: PageAnalysis, texts: Sequence[Label]) -> list[Label]:
     """Return the texts, each with its true tip in place of the detector's guess."""
-    ink, vertices = analysis.loose_ink, analysis.vertices
-    return [
-        _placed(s, _strokes(s, ink, vertices) if len(ink) < tuning.MAX_LOOSE_INK and not _is_numbering(s) else [])
-        for s in texts
-    ]
+    is_clear = len(analysis.loose_ink) < tuning.MAX_LOOSE_INK
+    return [_placed(text, _strokes(text, analysis) if is_clear and not _is_numbering(text) else []) for text in texts]
 
 
 def _is_numbering(label: Label) -> bool:
@@ -42,15 +39,17 @@ def _is_numbering(label: Label) -> bool:
     )
 
 
-def _strokes(label: Label, ink: Array, vertices: Array) -> list[_Stroke]:
+def _strokes(label: Label, analysis: PageAnalysis) -> list[_Stroke]:
     """Those that start beside a text, each walked to its far end."""
-    ink, found = ink[label.gap(ink) < tuning.LEADER_LENGTH], []
+    ink, found = analysis.loose_ink[label.gap(analysis.loose_ink) < tuning.LEADER_LENGTH], []
     while len(ink) and (gaps := label.gap(ink)).min() < 0.5 * label.size.imag + 5:
         fronts = [ink[[gaps.argmin()]]]
         while (near := _next(ink, fronts)).any():
             fronts.append(ink[near])
             ink = ink[~near]
-        if len(widths := [len(front) for front in fronts[1:]]) > 2 and not _is_angle_arc(fronts, vertices):
+        if len(widths := [len(front) for front in fronts[1:]]) > 2 and not _is_angle_arc(fronts, analysis.vertices):
+            if (analysis.stroke_gaps(np.concatenate(fronts)) < tuning.LEADER_STEP).mean() > tuning.FRINGE_SHARE:
+                continue  # it is the fringe of one of the figure's own strokes
             headed = max(widths[-3:]) > tuning.ARROWHEAD_WIDTH * np.median(widths[:-2])
             found.append(_Stroke(complex(fronts[2].mean()), complex(fronts[-1].mean()), bool(headed)))
     return found

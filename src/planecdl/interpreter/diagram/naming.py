@@ -216,6 +216,9 @@ class PointNamer:
             if distance_to(circle.centre, self.tracing.points, line) > circle.radius - tuning.TANGENT_SLACK:
                 shared = sorted(set(line) & set(circle.points), key=lambda p: (p in named, self.tracing.scores[p]))
                 meetings -= set(shared[:-1])
+        for one, other in itertools.combinations(self.tracing.circles, 2):
+            if abs(one.centre - other.centre) < tuning.CENTRE_SLACK * min(one.radius, other.radius):  # concentric
+                meetings.add(int(np.abs(self.tracing.points - one.centre).argmin()))
         kept = named | meetings
         ends = [p for line in self.tracing.lines if sum(q in kept for q in line) == 1 for p in (line[0], line[-1])]
         return sorted((meetings | set(ends)) - named)

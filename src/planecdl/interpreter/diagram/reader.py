@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from PIL import Image
 
 from ...cdl import Call
 from ...errors import NoDiagramError
-from ...geometry.diagram import Diagram
+from ...geometry.diagram import AREAS, Diagram
 from . import tuning
 from .analysis import PageAnalysis
 from .arrows import without_arrows
@@ -24,9 +24,19 @@ from .models import ASSIGNMENT_FILE, SHIPPED, TEXT_FILE
 from .naming import Naming, PointNamer
 from .picture import Picture, Source, load_picture, open_picture, page_side, prepared, source_name, square_side
 from .recogniser import TextRecogniser, Transcriptions
-from .texts import read_labels
+from .texts import read_labels, with_areas
 from .tracing import trace
 from .upright import legibility, turns_to_try
+
+
+@dataclass
+class Look:
+    """A picture, with what the networks have made of it so far. To read it against another question is then cheap."""
+
+    source: Source
+    first: PageAnalysis | None = None
+    passes: dict[float, PageAnalysis] = field(default_factory=dict)  # by zoom
+    labels: dict[tuple[float, frozenset[str]], dict[Label, Transcriptions]] = field(default_factory=dict)
 
 
 class DiagramReader:
@@ -39,7 +49,7 @@ class DiagramReader:
         self._assign = LabelAssigner(model.with_name(ASSIGNMENT_FILE))
 
     def read(
-        self, source: Source, statements: Sequence[Call], labels: Set[str] = frozenset()
+        self, source: Source | Look, statements: Sequence[Call], labels: Set[str] = frozenset()
     ) -> Iterator[list[Diagram]]:
         """Yield groups of readings of a picture, the likeliest group first. Those in a group are of like weight.
 
@@ -51,14 +61,20 @@ class DiagramReader:
             print(*diagram.facts)  # Equal(MeasureOfAngle(DAB),70) IsCentreOfCircle(O,O)
         """
         mentions = Mentions.of(statements)
-        first, first_labels = self._upright(open_picture(source), source_name(source), mentions, labels)
+        look = source if isinstance(source, Look) else Look(source)
+        if look.first is None:
+            look.first, look.labels[1, frozenset(labels)] = self._upright(
+                open_picture(look.source), source_name(look.source), mentions, labels
+            )
+        first = look.passes[1] = look.first
         unsure, sure = None, False
         for zoom in tuning.ZOOMS if len(first.tracing.points) < tuning.CROWDED_POINTS else (1,):
-            analysis = first if zoom == 1 else self.analyse(first.picture, zoom)
+            analysis = look.passes[zoom] = look.passes.get(zoom) or self.analyse(first.picture, zoom)
             if not analysis.is_diagram:
                 continue
             namer = PointNamer(analysis.detection, analysis.tracing, mentions)
-            found = first_labels if zoom == 1 else read_labels(analysis, self.recogniser, labels)
+            if (found := look.labels.get(key := (zoom, frozenset(labels)))) is None:
+                found = look.labels[key] = read_labels(analysis, self.recogniser, labels)
             flags = {"other_zoom": float(zoom != 1), "turned": float(analysis.picture.turns != 0)}
             best, *others = namer.namings()
             rivals = [best, *(naming for naming in others if naming.cost < best.cost + tuning.RIVAL_COST)]
@@ -133,11 +149,12 @@ class DiagramReader:
         flags: dict[str, float],
     ) -> Iterator[list[Diagram]]:
         """Yield the likeliest assignments, then those with conventions, the next likeliest, and the bare figure."""
+        labels = with_areas(labels, analysis) if AREAS in wanted else labels
         figures = [namer.figure(naming) for naming in namings]
         ranked = [self._assign(named, labels, analysis, wanted) for named in figures]
         least = min(naming.cost + hypotheses[0].cost for naming, hypotheses in zip(namings, ranked, strict=True))
         builders = [
-            DiagramBuilder(named, analysis, namer.mentions, list(labels), naming.cost - least, flags)
+            DiagramBuilder(named, analysis, namer.mentions, list(labels), naming.cost - least, flags, wanted)
             for naming, named in zip(namings, figures, strict=True)
         ]
         likely, later = [], []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from itertools import product
 from statistics import median
@@ -89,6 +89,19 @@ def read_level(boxes: list[Label], analysis: PageAnalysis, recogniser: TextRecog
         )
         transcriptions.pop("", None)
         yield Text(replace(box, text=best, legibility=min(legibility / 2, 1)), transcriptions)
+
+
+def with_areas(labels: Mapping[Label, Transcriptions], analysis: PageAnalysis) -> dict[Label, Transcriptions]:
+    """The labels, where the question says that numbers give areas: those well inside the figure are in square units."""
+    low, high = bounds(analysis.tracing.points)
+    figure, found = Label(channels.TEXT, (low + high) / 2, high - low, low), {}
+    for label, transcriptions in labels.items():
+        value = value_of(label.text)
+        if value and not value.degrees and not value.unit and not figure.gap(label.centre):
+            found[replace(label, text=f"{label.text} units²")] = {f"{label.text} units²": 0.0}
+        else:
+            found[label] = transcriptions
+    return found
 
 
 def _with_metres(texts: list[Text], wanted: Set[str]) -> list[Text]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...geometry.space import Array
-from . import channels, tuning
+from . import tuning
+from .circle_fitting import FittedCircle, fit_circles
+from .contacts import hugs_circle, with_meetings
 from .detector import Detection, brightness
 
 _ALONG = np.linspace(0, 1, 34)[1:-1]
@@ -37,14 +39,28 @@ class Tracing:
 
 def trace(detection: Detection, pixels: Array) -> Tracing:
     """Return the lines and circles through the detected points. `pixels` is the detector's input."""
-    fitted = _fit_circles(detection.circles)
+    fitted = fit_circles(detection.circles)
     points, scores = _complete_points(detection, fitted)
     lines = _lines(detection.lines, points, pixels)
-    circles = [_traced_circle(detection.circles, points, lines, centre, radius) for centre, radius in fitted]
-    return Tracing(points, scores, lines, [circle for circle in circles if not _marks_angles(circle, points, lines)])
+    fitted = [circle for circle in fitted if not _marks_angles(circle, points, lines)]
+    if not fitted or (len(fitted) == 1 and len(detection.printed) >= tuning.MIN_LETTERS):
+        return Tracing(points, scores, lines, [_traced_circle(detection.circles, points, lines, *c) for c in fitted])
+    points, scores = with_meetings(points, scores, lines, fitted, detection)
+    lines = _lines(detection.lines, points, pixels)
+    lines = [line for line in lines if not hugs_circle(points[line[0]], points[line[-1]], fitted)]
+    strokes = np.maximum(detection.circles, detection.lines)  # an arc fades where it runs along a line
+    return Tracing(points, scores, lines, [_without_strays(_traced_circle(strokes, points, lines, *c)) for c in fitted])
 
 
-def _marks_angles(circle: TracedCircle, points: Array, lines: list[list[int]]) -> bool:
+def _without_strays(circle: TracedCircle) -> TracedCircle:
+    """Less the points of other strokes that lie where the circle is not drawn."""
+    kept = [k for k in range(len(circle.points)) if circle.drawn[k] or circle.drawn[k - 1]]
+    if not kept:
+        return circle
+    return replace(circle, points=[circle.points[k] for k in kept], drawn=[circle.drawn[k] for k in kept])
+
+
+def _marks_angles(circle: FittedCircle, points: Array, lines: list[list[int]]) -> bool:
     """Whether a circle is only the arcs of the angles at a vertex: it is small beside every arm that leaves it."""
     ends = [
         np.abs(points[[line[0], line[-1]]] - circle.centre)
@@ -55,7 +71,7 @@ def _marks_angles(circle: TracedCircle, points: Array, lines: list[list[int]]) -
     return len(arms) > 1 and circle.radius < min(tuning.ANGLE_RING * min(arms), tuning.MAX_ANGLE_RING)
 
 
-def _complete_points(detection: Detection, circles: list[tuple[complex, float]]) -> tuple[Array, Array]:
+def _complete_points(detection: Detection, circles: list[FittedCircle]) -> tuple[Array, Array]:
     """The detected points, and fainter ones where a letter points at nothing, or a circle has its centre or end."""
     points, scores = detection.points.tolist(), detection.point_scores.tolist()
     for centre, _ in circles:
@@ -134,37 +150,6 @@ def distance_to(z: complex, points: Array, line: list[int]) -> float:
     """Return the distance from a spot to the straight line through a traced one."""
     span = points[line[-1]] - points[line[0]]
     return float(abs(((z - points[line[0]]) / span).imag * span))
-
-
-def _fit_circles(strokes: Array) -> list[tuple[complex, float]]:
-    """Circles through random triples of lit cells, each refined on the cells that agree with it."""
-    ys, xs = np.nonzero(strokes > 0.5)
-    cells = (xs + 0.5 + 1j * (ys + 0.5)) * channels.FINE_STRIDE
-    rng = np.random.default_rng(0)
-    circles: list[tuple[complex, float]] = []
-    while len(cells) > tuning.MIN_CIRCLE_CELLS and len(circles) < tuning.MAX_CIRCLES:
-        a, b, c = cells[rng.integers(len(cells), size=(3, 120 if circles else 48))]
-        with np.errstate(all="ignore"):
-            w = (c - a) / (b - a)
-            centres = a + (b - a) * (w - np.abs(w) ** 2) / (2j * w.imag)
-            sample = cells[:: len(cells) // 120 + 1]
-            best = (
-                (np.abs(np.abs(sample - centres[:, None]) - np.abs(a - centres)[:, None]) < tuning.CIRCLE_VOTE)
-                .sum(1)
-                .argmax()
-            )
-        centre, radius = complex(centres[best]), float(abs(a[best] - centres[best]))
-        if not radius < 2 * max(strokes.shape) * channels.FINE_STRIDE:
-            break
-        for _ in range(3):
-            on = cells[np.abs(np.abs(cells - centre) - radius) < tuning.CIRCLE_FIT]
-            x, y, k = np.linalg.lstsq(np.stack([2 * on.real, 2 * on.imag, np.ones(len(on))], 1), np.abs(on) ** 2)[0]
-            centre, radius = complex(x, y), math.sqrt(max(k + x * x + y * y, 0))
-        if len(on) < max(tuning.MIN_CIRCLE_CELLS, tuning.MIN_CIRCLE_ARC * radius) or radius < tuning.MIN_CIRCLE_RADIUS:
-            break
-        circles.append((centre, radius))
-        cells = cells[np.abs(np.abs(cells - centre) - radius) > tuning.CIRCLE_CLEAR]
-    return circles
 
 
 def _traced_circle(

@@ -9,15 +9,16 @@ from functools import lru_cache
 from ...answers.units import METRES, unit_of
 from ...cdl import Call, Node, Number, Symbol, parse_expression
 from ...errors import InputError
+from ...geometry.diagram import QUESTION_MARK
 from ..conversion import converted
 
-_VALUE = re.compile(r"(?P<body>[-+./()√π²_0-9a-z]+)(?P<degrees>°)?(?: (?P<unit>[a-z]+)\.?(?P<square>²)?)?")
+_VALUE = re.compile(r"(?P<body>[-+./()√π²_0-9a-zαβγδθφ]+)(?P<degrees>°)?(?: (?P<unit>[a-z]+)\.?(?P<square>²)?)?")
 _COMPOUND = re.compile(r"(\d+ ?[a-z]+)\.? ?(\d[\d._/]* ?[a-z]+)\.?")
 # A word, a number over 0, one with a leading zero or a loose point, or digits after a letter, as in the name l1.
 _NO_VALUE = re.compile(r"[a-z]{2}|/0(?!\.)|(?<![\d.])0\d|\.(?!\d)|(?<!\d)\.|[a-z)]\d|^[-+]|^\(?\d+\)$")
 _AS_CDL = [
     (r"(\d+)_(\d+/\d+)", r"(\1+\2)"),
-    (r"(?<=[\d)a-z²π])(?=[a-z(√π])", "*"),
+    (r"(?<=[\d)a-z²π])(?=[a-z(√παβγδθφ])", "*"),
     (r"√([\d.]+|[a-z])", r"sqrt(\1)"),
     ("²", "**2"),
     ("π", "pi"),
@@ -35,6 +36,8 @@ class Value:
 @lru_cache(maxsize=4096)
 def value_of(text: str) -> Value | None:
     """Return what a text is worth, or None if it is no value: `4√3 cm` gives `4*Sqrt(3)` and the unit `cm`."""
+    if text.rstrip("°") == "?":
+        return Value(QUESTION_MARK, text != "?", None)
     if (both := _COMPOUND.fullmatch(text)) and (compound := _compound(*both.groups())):
         return compound
     if not (parts := _VALUE.fullmatch(text)) or _NO_VALUE.search(body := parts["body"]):

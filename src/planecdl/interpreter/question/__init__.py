@@ -11,10 +11,11 @@ from importlib import resources
 from ...cdl import Call, Node, Symbol, call
 from ...cdl.syntax import walk
 from ...cdl.vocabulary import points_and_circles
-from ...geometry.diagram import Diagram
+from ...geometry.diagram import AREAS, GRID, GRID_SIDE, Diagram
 from ..text import MAX_LENGTH, Instructions, Prepared, Rounding, prepare
 from .clauses import Clause, clauses_of
-from .forms import head, is_invented, parts
+from .description import describe
+from .forms import has, head, is_invented, parts
 from .goals import split_goals
 from .grammar import Grammar
 from .referents import NO_PICTURE, Referents
@@ -23,6 +24,8 @@ from .translation import Translation, translate
 
 __all__ = ["MAX_LENGTH", "Question", "Translation", "read_question"]
 
+_GRID = re.compile(r"(?i)\bgrid|lattice|\bdots\b|squared paper|(?:small|unit) square")
+_SHARE = re.compile(r"(?i)(?:what|which) (?:fraction|proportion|percent(?:age)?) of [^.]* is (?:shaded|gr[ae]y)")
 _LABEL = re.compile("[a-zα-ω][0-9]?")
 # An equation of FormalGeo7k that lost a number. Whatever it said, it was one more fact about the same figure.
 _GARBLED = re.compile(r"(Add|Sub|Mul|Div)\(.*=.*\)")
@@ -38,15 +41,34 @@ class Question:
     clauses: tuple[Clause, ...]
     formalgeo_arcs: bool = False
     labelled: tuple[tuple[str, Question], ...] = ()
+    is_description: bool = False
 
     def against(self, drawn: Diagram | None) -> Translation:
         """What the clauses mean, beside a picture or without one. A question with `parts` gives no goal."""
         translation = translate(self.clauses, drawn, self.prepared, self.formalgeo_arcs)
+        if self.is_description:  # it rests on the picture, so all that it reads must be found there
+            translation = replace(translation, evidence={**translation.evidence, "described": 1})
+            return replace(translation, goal=None) if any(map(_has_amount, translation.left_out)) else translation
         return replace(translation, goal=None) if self.parts else translation
 
     @cached_property
     def alone(self) -> Translation:
         return self.against(None)
+
+    @cached_property
+    def described(self) -> tuple[Question, ...]:
+        """The question as a description of its picture, where it can be read so: see `description.py`.
+
+        Where it gives no number and asks what share is shaded, a second reading takes the proportions as drawn.
+        """
+        if self.prepared.language != "english" or self.is_description or self.labelled:
+            return ()
+        if not (clauses := describe(self.prepared.text, _grammar("english", "picture"))):
+            return ()
+        readings = [clauses]
+        if _SHARE.search(self.prepared.text) and not _has_amount(self.prepared.text):
+            readings.append((Clause("", Symbol("Proportions")), *clauses))
+        return tuple(replace(self, clauses=each, is_description=True) for each in readings)
 
     @cached_property
     def parts(self) -> tuple[tuple[str, Question], ...]:
@@ -106,9 +128,17 @@ class Question:
 
     @property
     def labels(self) -> frozenset[str]:
-        """The numbers of angles, letters of lines and unknowns that the question uses, and so the picture may."""
+        """The numbers of angles, letters of lines and unknowns that the question uses, and so the picture may.
+
+        `AREAS`, `GRID` and the name of `GRID_SIDE` are among them where it speaks of such things.
+        """
         nodes = [node for form in self._forms for node in walk(form)]
         numbered = {str(parts(node)[0]) for node in nodes if head(node) == "Numbered"}
+        numbered |= {AREAS} if Symbol("AreasShown") in nodes else set()
+        if _GRID.search(self.prepared.text):
+            numbered |= (
+                {GRID, GRID_SIDE.name} if any(has(form, "GridSide", "Sized") for form in self._forms) else {GRID}
+            )
         return frozenset(numbered | {n.name for n in nodes if isinstance(n, Symbol) and _LABEL.fullmatch(n.name)})
 
     @property
@@ -123,13 +153,20 @@ class Question:
         return (*(clause.text for clause in unread if not (picture and clause.loose)), *goals[-1:])
 
 
+def _has_amount(clause: str) -> bool:
+    return any(map(str.isdigit, clause))
+
+
 @cache
-def _grammar(language: str) -> Grammar:
+def _grammar(language: str, *first: str) -> Grammar:
+    """`first` names further files of rules and words, whose rules come before the language's own."""
+
     def read(name: str) -> str:
         return (resources.files(__package__) / name).read_text(encoding="utf-8")
 
-    rules, common = read(f"{language}.grammar"), read("common.grammar")
-    return Grammar(rules + read(f"{language}.phrases") + common, Lexicon(read(f"{language}.words"), rules + common))
+    rules, common = "".join(read(f"{name}.grammar") for name in (*first, language)), read("common.grammar")
+    words = "".join(read(f"{name}.words") for name in (language, *first))
+    return Grammar(rules + read(f"{language}.phrases") + common, Lexicon(words, rules + common))
 
 
 def read_question(text: str, deadline: float = math.inf) -> Question:

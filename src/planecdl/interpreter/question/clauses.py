@@ -151,7 +151,7 @@ class _Segmenter:
             matches = self._matcher.match("clause", start)
             ends = [end for end in matches if self._keys[end] in _BREAKS]
             for end in sorted(ends, key=lambda end: (best[end].unread, not self._ends_list(end), -end))[:_MOST_ENDS]:
-                if _is_sound(form := parse_unchecked(matches[end])):
+                if is_sound(form := parse_unchecked(matches[end])):
                     return _Segment(best[end].unread, end, form)
         except (InputError, RecursionError):
             pass  # it has the form of a clause, but is no statement
@@ -175,7 +175,7 @@ class _Segmenter:
             for parse in sorted(costs, key=costs.__getitem__)[:_MOST_ENDS]:
                 form = parse_unchecked(output) if (output := parser.output(start, parse)) else None
                 skipped = parser.skipped(start, parse)
-                if skipped and (form is None or (_is_sound(form) and _stands_alone(form, skipped))):
+                if skipped and (form is None or (is_sound(form) and _stands_alone(form, skipped))):
                     return _Segment(costs[parse], parse.end, form, skipped)
         except (InputError, RecursionError):
             pass
@@ -201,7 +201,7 @@ def _stands_alone(form: Node, skipped: Skipped) -> bool:
     return not (skipped.geometry and Symbol("TheOutline") in walk(form))
 
 
-def _is_sound(form: Node) -> bool:
+def is_sound(form: Node) -> bool:
     return _lists_pair(form) and not any(map(_asks_for_number, walk(form)))
 
 

@@ -66,8 +66,12 @@ class NounPhrase:
         for adjective in (each for each in _ADJECTIVES if each in words):
             regular = name.replace("Gon", "Regular") if adjective == "Regular" else name
             name = _QUALIFIED.get((name, adjective), regular)
+        if "RightAngled" in words and not name.endswith(("Triangle", "Trapezoid")):
+            words |= {"Right"}  # "the right circle"
         names = tuple(letters(n) for each in modifiers if head(each) == "Called" for n in parts(each))
         sizes = tuple(Size(str(parts(each)[0]), parts(each)[1:]) for each in modifiers if head(each) == "Sized")
+        unit = "Radius" if name in ROUND_KINDS else "Side"  # of "a unit circle" and "a unit square"
+        sizes = tuple(Size(unit, size.amounts) if size.measure == "UnitSize" else size for size in sizes)
         counts = [int(float(each.text)) for each in modifiers if isinstance(each, Number)]
         listed = [len(size.amounts) for size in sizes if len(size.amounts) > 1 and "Several" in words]
         return cls(name, words, next(iter(counts + [len(names)] * bool(names) + listed), None), names, sizes)
@@ -131,7 +135,7 @@ class Grounding:
     def _pool(self, phrase: NounPhrase) -> list[DrawnShape]:
         drawing = self.drawing
         pool = drawing.shapes(phrase.kind)
-        if phrase.names:
+        if phrase.names and (phrase.kind not in ROUND_KINDS or any(name[0] in drawing.at for name in phrase.names)):
             return [shape for name in phrase.names for shape in self._called(phrase.kind, name, pool)]
         if phrase.kind in _SPECIAL:  # nobody calls a square a rectangle, where there is another
             special = drawing.shapes(_SPECIAL[phrase.kind])
@@ -160,9 +164,18 @@ class Grounding:
     def _options(self, phrase: NounPhrase) -> list[Group]:
         """The groups of shapes that the phrase could stand for, taken by itself."""
         pool, count = self._pools[phrase], phrase.count
+        others = [other for other in self._phrases if other.kind == phrase.kind and not other.names]
+        if phrase.rank and any((p.count or 0) > len(self.drawing.shapes(p.kind)) for p in others):
+            return []  # one of them was not seen, and may be the one that is meant
+        if (
+            phrase.rank
+            and any(p.rank != phrase.rank and (p.rank or "New" in p.words) for p in others)
+            and len(self.drawing.by_size(pool)) < 2
+        ):
+            return [] if pool == self.drawing.shapes(phrase.kind) else [tuple(pool)] * bool(pool)
         if not pool or len(pool) == count or (len(pool) == 1 and not count):
             return [tuple(pool)] * bool(pool)
-        if phrase.names:
+        if phrase.names and not phrase.sizes:
             return []
         undivided = [shape for shape in pool if self.drawing.is_undivided(shape)]
         pool = self._placed(phrase, self._ranked(phrase, pool, undivided))

@@ -143,8 +143,9 @@ class _Translator:
             goal = to_rounding(goal, rounding)
         if pi := self._prepared.instructions.pi:
             try:
-                facts = tuple(tuple(with_pi(each, pi) for each in fact) for fact in facts)
-                goal = goal and with_pi(goal, pi)
+                faces = self.context.faces_measured
+                facts = tuple(tuple(with_pi(each, pi, faces) for each in fact) for fact in facts)
+                goal = goal and with_pi(goal, pi, faces)
             except Unresolved:
                 goal, left_out = None, (f"π = {pi}",)
         unread = [text for clause in self._clauses for text in self._unread(clause, has_picture)]

@@ -85,6 +85,7 @@ class Context:
         self.on_compass: dict[str, str] = {}  # a point on the arc that is drawn round each centre
         self.parts_named_by: dict[Points, str] = {}  # which words have picked out the parts of each unlettered polygon
         self.sides_given: dict[Points, list[Node]] = {}  # lengths, where it is not said of which sides
+        self.faces_measured: set[Call] = set()  # the `AreaOfShape` of each face of the picture that is spoken of
         self.moving: Node | None = None  # what is folded, turned or translated
         self.has_turned = False
         self.motion: Motion | None = None

@@ -8,12 +8,14 @@ from itertools import pairwise
 from ....cdl import Call, Node, Number, Symbol, call
 from ....cdl.syntax import walk
 from ....geometry.diagram import GRID_SIDE
+from ....geometry.faces import outline
 from ... import looks
-from ...outlines import the_polygon
+from ...directions import signed_area
+from ...outlines import pieces, the_polygon
 from ...quantities import is_quantity, quantities_in
 from ...shapes import ROUND_KINDS, DrawnShape
 from ...unresolved import Contradicted, Unresolved
-from ..forms import head, term
+from ..forms import head, letters, term
 from ..grounding import Group, NounPhrase, as_phrase, filled, rectangle_side
 from .context import Context, meaning, meaning_of_form, thing, thing_of_form
 from .regions import measure_of_faces
@@ -37,6 +39,8 @@ def _grounded(context: Context, form: Node) -> tuple[NounPhrase, Group]:
     group = context.grounding.shapes(phrase)
     _state_kind(context, phrase, group)
     for size in phrase.sizes:
+        if size.measure in ("Area", "Perimeter") and len(group) > len(size.amounts) and _is_collective(phrase):
+            raise Unresolved
         if not (pairs := context.grounding.paired(size, group)):
             raise Unresolved
         for shape, amount in pairs:
@@ -44,6 +48,11 @@ def _grounded(context: Context, form: Node) -> tuple[NounPhrase, Group]:
     for one, other in pairwise(group) if "Alike" in phrase.words else ():
         context.facts += [(fact,) for fact in looks.congruent(context.grounding.drawing, one, other)]
     return phrase, group
+
+
+def _is_collective(phrase: NounPhrase) -> bool:
+    """Whether the words leave open, as "the squares have an area of 8" does, if each has it or all together."""
+    return "Predicated" in phrase.words and "Each" not in phrase.words
 
 
 def _state_kind(context: Context, phrase: NounPhrase, group: Group) -> None:
@@ -58,7 +67,7 @@ def _state_kind(context: Context, phrase: NounPhrase, group: Group) -> None:
             fact = quarter if phrase.kind == "Quadrant" else None
         context.facts += [(fact,)] if fact else []
     for name, shape in zip(phrase.names, group, strict=False) if phrase.kind in ROUND_KINDS else ():
-        if len(name) < 3:
+        if len(name) < 3 and context.refs.placed(*name):
             kind = "IsDiameterOfCircle" if name[1:] else "IsCentreOfCircle"
             context.facts.append((call(kind, name, (shape.circle,)),))
     if group and not phrase.names:
@@ -149,7 +158,7 @@ def measured(context: Context, measure: Node, form: Node) -> Node:
         return term("Add", *values)
     if len(values) > 1 and "Each" not in phrase.words and str(measure) in ("Area", "Perimeter"):
         raise Unresolved  # of each, or of all?
-    if len(context.grounding.drawing.by_size(group)) > 1:
+    if "Alike" not in phrase.words and len(context.grounding.drawing.by_size(group)) > 1:
         raise Unresolved
     return values[0]
 
@@ -278,14 +287,117 @@ def equal_parts(context: Context, *count: Node) -> None:
     take_as_drawn(context, (term("Equal", *pair) for pair in pairwise(areas)), "The equal parts are all the faces.")
 
 
+@meaning("FilledAlike")
+def filled_alike(context: Context, fill: Node, *count: Node) -> None:
+    """That the faces of one fill have one area."""
+    faces = filled(context.grounding.drawing, str(fill))
+    if len(faces) < 2 or any(len(faces) != int(str(each)) for each in count):
+        raise Unresolved
+    for one, other in pairwise(measure_of_faces(context, [face], "AreaOf") for face in faces):
+        context.add(term("Equal", one, other))
+
+
+@meaning("EqualSides")
+def equal_sides(context: Context, *polygon: Node) -> None:
+    corners = letters(polygon[0]) if polygon else the_polygon(context.refs.drawn)
+    for one, other in pairwise(pairwise(corners + corners[:1])):
+        context.facts.append((looks.equal("LengthOfLine", one, other),))
+
+
+@meaning("Centres")
+def centres(context: Context) -> None:
+    polygons = [shape for shape in context.grounding.all_shapes() if not shape.circle]
+    facts = looks.centres(context.grounding.drawing, polygons)
+    take_as_drawn(context, facts, "The centres are taken to be where they are drawn.")
+
+
+@meaning("Proportions")
+def proportions(context: Context) -> None:
+    drawing = context.grounding.drawing
+    facts = [*looks.level_and_upright(drawing), *looks.simple_ratios(drawing)]
+    take_as_drawn(context, facts, "A line that is drawn divided in halves, thirds or the like is taken to be.")
+
+
+@thing("Bounded")
+def bounded(context: Context, measure: Node, path: Node) -> Node:
+    """A figure that is named by its corners has an arc for a side, where one is drawn and no segment is."""
+    corners, figure = letters(path), context.refs.figure
+    if not context.refs.placed(*corners):
+        raise Unresolved
+    arcs = {frozenset(arc): (name, *arc) for name, circle in figure.circles.items() for arc in circle.arcs}
+    edges = [
+        side if context.refs.in_line(*side) else arcs.get(frozenset(side), side)
+        for side in pairwise(corners + corners[:1])
+    ]
+    if figure.circles and any(len(edge) == 2 and not context.refs.in_line(*edge) for edge in edges):
+        raise Unresolved
+    if measure == Symbol("AreaOf"):
+        return call("AreaOfShape", *edges)
+    return term("Add", *(call("LengthOfArc" if edge[2:] else "LengthOfLine", edge) for edge in edges))
+
+
 @meaning("Symmetric")
 def symmetric(context: Context) -> None:
     facts = looks.symmetry(context.grounding.drawing)
     take_as_drawn(context, facts, "The figure is taken to be symmetric in the way that it is drawn.")
 
 
-@meaning("Touching")
-def touching(context: Context) -> None:
-    """The diagram reader states every tangency that it sees, so the words add nothing to a picture."""
-    if not context.refs.figure.circles:
+@meaning("OnGrid")
+@meaning("AreasShown")
+def told_to_reader(context: Context) -> None:
+    """`Question.labels` has passed this on to the diagram reader."""
+
+
+@meaning("InUnit")
+def in_unit(context: Context, unit: Node) -> None:
+    context.namer.units.given(Number("1"), str(unit), 1)
+
+
+@meaning("Removed")
+def removed(context: Context) -> None:
+    """Something is cut out, and the picture must show that it is: it is more than a plain shape."""
+    figure = context.grounding.drawing.figure
+    if len(figure.lines) + 3 * len(figure.circles) < 5 and not context.grounding.drawing.arcs:
+        raise Contradicted
+    square_corners(context)
+
+
+@thing("OfThing")
+def of_thing(context: Context, measure: Node) -> Node:
+    """An object is all that is drawn, unless the drawing has parts of which only some may be the object."""
+    drawing = context.grounding.drawing
+    is_even = len(drawing.drawn.shaded) in (0, len(drawing.faces)) and len(set(drawing.drawn.colours.values())) < 2
+    if not is_even or len(pieces(drawing.faces)) > 1:
         raise Unresolved
+    return context.namer.named(term("TheFigure", measure))
+
+
+@thing("Leftover")
+def leftover(context: Context, measure: Node) -> Node:
+    """What is left once something is cut out: the shaded part, or the only face."""
+    drawing = context.grounding.drawing
+    faces = drawing.drawn.shaded or list(drawing.faces)
+    sizes = {face: abs(signed_area(outline(face, drawing.figure))) for face in drawing.faces}
+    if max(sizes, key=sizes.__getitem__, default=None) not in faces or (len(faces) > 1 and not drawing.drawn.shaded):
+        raise Unresolved
+    return measure_of_faces(context, faces, str(measure))
+
+
+@thing_of_form("CentresApart")
+def centres_apart(context: Context, form: Node) -> Node:
+    one, other = _grounded(context, form)[1]
+    if not one.circle:
+        raise Unresolved
+    centres = [context.invent_point(f"centre of {shape.circle}") for shape in (one, other)]
+    for centre, shape in zip(centres, (one, other), strict=True):
+        context.say(f"IsCentreOfCircle({centre},{shape.circle})")
+    return term("LengthOfLine", "".join(centres))
+
+
+@thing("TheDrawnChord")
+def the_drawn_chord(context: Context) -> Node:
+    figure = context.refs.figure
+    (circle,) = figure.circles.values()
+    chords = [ends for line in figure.lines if len(ends := [p for p in line if p in circle.points]) == 2]
+    (chord,) = (c for c in chords if context.grounding.drawing.distance(circle.centre, *c) > circle.radius / 10)
+    return term("LengthOfLine", "".join(chord))

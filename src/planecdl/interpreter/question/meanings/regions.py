@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....cdl import Call, Node, Number, Symbol
+from ....cdl import Call, Node, Number, Points, Symbol, call
 from ....geometry.faces import outline
 from ....geometry.figure import Figure
 from ... import directions
@@ -82,12 +82,23 @@ def measure_of_faces(context: Context, faces: Sequence[Call], measure: str) -> N
     if measure == "PerimeterOf":
         lengths = {1: "PerimeterOfCircle", 2: "LengthOfLine", 3: "LengthOfArc"}
         return _total([term(lengths[len(edge)], "".join(edge)) for edge in boundary([*faces, *holes])])
-    area = _total([_area(face) for face in faces])
-    return term("Sub", area, _total([_area(hole) for hole in holes])) if holes else area
+    area = _total([_area(context, face) for face in faces])
+    return term("Sub", area, _total([_area(context, hole) for hole in holes])) if holes else area
 
 
-def _area(face: Call) -> Node:
-    return term("AreaOfCircle" if face.name == "Circle" else "AreaOfShape", *map("".join, face.words))
+def _area(context: Context, face: Call) -> Node:
+    if face.name == "Circle":
+        return term("AreaOfCircle", *face.words[0])
+    edges = face.words
+    if len(edges) == 2 and edges[0][-2:] == edges[1][-2:]:  # a lune runs counter-clockwise along its outer arc
+        edges = tuple(sorted(edges, key=lambda edge: -_bulge(context.refs.figure, edge)))
+    context.faces_measured.add(call("AreaOfShape", *edges))
+    return term("AreaOfShape", *map("".join, edges))
+
+
+def _bulge(figure: Figure, edge: Points) -> float:
+    """The area between an edge and its chord."""
+    return abs(directions.signed_area(outline(call("Shape", edge, edge[:-3:-1]), figure))) if edge[2:] else 0
 
 
 def _total(terms: Sequence[Node]) -> Node:
