@@ -187,9 +187,9 @@ def _all_figures(construction: Construction, samples: int, rng: np.random.Genera
         effort = _LARGE if large else _USUAL
         found = construction.search(replace(effort, enough=1) if forced else effort, rng, starts)
         settled = np.concatenate([settled, found])
-    doubtful = len(built) or len(settled) or construction.nearly_fitted()
+    doubtful = persist and (construction.nearly_fitted() or not construction.same_dead_end())
     always_coincide = len(built) >= _WELL_SAMPLED and not apart
-    if (doubtful or (persist and not construction.same_dead_end())) and not always_coincide and lacking():
+    if (len(built) or len(settled) or doubtful) and not always_coincide and lacking():
         more = construction.build(_MANY_SAMPLES, rng)
         built = np.concatenate([built, more.figures])
         found = construction.search(_THOROUGH_LARGE if large else _THOROUGH, rng, more.starts)
@@ -203,10 +203,12 @@ def _settled(construction: Construction, starts: Array) -> Array:
     return construction.settle(starts, _NUDGE, np.zeros(len(starts))) if len(starts) else starts
 
 
-def quick_search(problem: Problem, deadline: float, orientation: Orientation | None = None) -> Fits | None:
+def quick_search(
+    problem: Problem, deadline: float, orientation: Orientation | None = None, persist: bool = True
+) -> Fits | None:
     """A figure that fits, after a short search. Too few are found to answer from.
 
-    By default, only faces have a direction.
+    By default, only faces have a direction. With `persist`, a failure that looks like bad luck gets more starts.
     """
     orientation = orientation or loosest_orientation(problem)
     construction, rng = Construction(problem, orientation, deadline), np.random.default_rng(0)
@@ -214,7 +216,8 @@ def quick_search(problem: Problem, deadline: float, orientation: Orientation | N
     x, starts = drafts.figures, drafts.starts
     if not len(x) and (len(starts) or not drafts.complete):
         x = construction.search(replace(_QUICK, outline=not len(starts)), rng, starts)
-        if not len(x) and (construction.nearly_fitted() or not (len(starts) or construction.same_dead_end())):
+        unlucky = construction.nearly_fitted() or not (len(starts) or construction.same_dead_end())
+        if not len(x) and unlucky and persist:
             x = construction.search(_LARGE if len(construction.space.points) > _MANY_POINTS else _USUAL, rng)
     return Fits(construction, x[np.argsort(-construction.gaps(x))]) if len(x) else None
 
