@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -28,6 +28,7 @@ LETTERS = {
     "ring": (1, math.inf),
     "edge": (1, 3),
 }
+_BY_LETTERS = {1: "point", 2: "line", 3: "arc"}
 POLYGONS = ("triangle", "quadrilateral", "polygon")
 
 
@@ -94,11 +95,11 @@ class Entry:
         fits = all(bound.setdefault(slot, letter) == letter for slot, letter in zip(self.pattern, letters, strict=True))
         return list(bound.values()) if fits else None
 
-    def names_in(self, node: Call) -> Iterator[tuple[str, Points]]:
+    def names_in(self, node: Call) -> list[tuple[str, Points]]:
         """The kind and letters of each of a call's own arguments that is a name."""
+        names, kinds = [], self.kinds
         for position, arg in enumerate(node.args):
             if isinstance(arg, Name):
-                kind = self.kind(position)
-                if kind in ("edge", "place"):
-                    kind = ("point", "line", "arc")[len(arg.letters) - 1]
-                yield kind, arg.letters
+                kind = kinds[position] if position < len(kinds) else kinds[-1]
+                names.append((_BY_LETTERS[len(arg.letters)] if kind in ("edge", "place") else kind, arg.letters))
+        return names

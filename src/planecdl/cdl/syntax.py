@@ -59,7 +59,12 @@ class Call:
     @cached_property
     def words(self) -> tuple[Points, ...]:
         """The letters of each argument that is a name."""
-        return tuple(arg.letters for arg in self.args if isinstance(arg, Name))
+        return tuple([arg.letters for arg in self.args if isinstance(arg, Name)])
+
+    @cached_property
+    def inner_calls(self) -> tuple[Call, ...]:
+        """The calls among the arguments, at any depth."""
+        return tuple([node for arg in self.args if isinstance(arg, Call) for node in (arg, *arg.inner_calls)])
 
 
 Node = Number | Symbol | Name | Call

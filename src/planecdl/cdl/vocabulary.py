@@ -376,10 +376,9 @@ SPELLINGS = {spelling.lower(): entry for entry in _ROWS for spelling in (entry.n
 
 def named_things(node: Call) -> list[tuple[str, Points]]:
     """The kind and letters of every name in a statement, at any depth."""
-    found = list(VOCABULARY[node.name].names_in(node))
-    for arg in node.args:
-        if isinstance(arg, Call):
-            found += named_things(arg)
+    found = VOCABULARY[node.name].names_in(node)
+    for inner in node.inner_calls:
+        found += VOCABULARY[inner.name].names_in(inner)
     return found
 
 
@@ -389,7 +388,9 @@ def points_and_circles(statements: Sequence[Call]) -> tuple[list[str], list[str]
     circles: set[str] = set()
     for statement in statements:
         for kind, letters in named_things(statement):
-            skip = kind in ("circle", "arc")
-            circles.update(letters[:skip])
-            points.update(letters[skip:])
+            if kind in ("circle", "arc"):
+                circles.add(letters[0])
+                points.update(letters[1:])
+            else:
+                points.update(letters)
     return sorted(points), sorted(circles)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple
 
@@ -60,8 +59,10 @@ class Branches:
             (polar.variables, measured),
         ):
             for term in terms:
-                with suppress(Opaque):
+                try:
                     add(term)
+                except Opaque:
+                    continue
         for _, atom in polar.signs.values():
             self._add_bound(Term({atom: 1.0}) * atom[1])
         polar.table = np.zeros((polar.count + 1, 1))

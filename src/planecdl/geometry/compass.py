@@ -130,10 +130,15 @@ class _Builder:
         others = polar.directions | sum(1 << variable for variable, _ in polar.signs.values())
         pending = [term for term, mask in branches.equations.items() if mask & ~branches.known and not mask & others]
         pending = [term for term in pending if is_rational(term)]
-        if len(pending) + bool(runs) < 2 or not pending:
+        if not pending:
             return
+        used = reduce(or_, map(polar.variables, pending)) | branches.known
         for run in (run for run in runs if len(run) <= _LONGEST_RUN):
-            pending += [length((a, b)) + length((b, c)) - length((a, c)) for a, b, c in combinations(run, 3)]
+            # Adding up a line's parts tells something only where two of them are known or in an equation.
+            if len([ends for ends in combinations(run, 2) if used >> polar.vector(ends).length & 1]) > 1:
+                pending += [length((a, b)) + length((b, c)) - length((a, c)) for a, b, c in combinations(run, 3)]
+        if len(pending) < 2:
+            return
         missing = reduce(or_, map(polar.variables, pending)) & ~branches.known
         for variable, value in polar.solve_linear(pending, missing).items():
             branches.assign(variable, np.array([[value]]))

@@ -132,14 +132,26 @@ class Conditions:
     def untangled(self, x: Array) -> Array:
         """Which figures have no polygon that crosses itself, and no faces that close up after winding twice."""
         good = np.asarray(np.isfinite(x).all(1))
-        if len(x) and (self.constraints.polygons or self.fans):
-            positions, index = self.space.positions(x), self.space.points
-            for polygon in self.constraints.polygons:
-                good &= is_simple(positions[:, [index[p] for p in polygon]])
-            for fan in self.fans:
-                if fan.closed:
-                    good &= ~overwound(fan, positions, index)
+        closed = [fan for fan in self.fans if fan.closed]
+        if len(x) and (self._loose_polygons or closed):
+            positions = self.space.positions(x)
+            for corners in self.corners_of_loose_polygons(positions):
+                good &= is_simple(corners).reshape(len(x), -1).all(1)
+            for fan in closed:
+                good &= ~overwound(fan, positions, self.space.points)
         return good
+
+    def corners_of_loose_polygons(self, positions: Array) -> list[Array]:
+        """For each number of corners, a row for each figure and each such polygon that is not kept convex."""
+        return [positions.take(flat, 1).reshape(-1, count) for count, flat in self._loose_polygons.items()]
+
+    @cached_property
+    def _loose_polygons(self) -> dict[int, list[int]]:
+        by_count: dict[int, list[int]] = {}
+        for polygon in self.constraints.polygons:
+            if not self.constraints.is_kept_convex(polygon):
+                by_count.setdefault(len(polygon), []).extend(self.space.points[p] for p in polygon)
+        return by_count
 
     def gaps(self, x: Array) -> Array:
         """The least distance between two named points, or two circles, in each figure."""
@@ -154,10 +166,10 @@ class Conditions:
         return np.asarray(np.minimum(gaps, apart.min(0)))
 
     def flat_corners(self, x: Array) -> Array:
-        """Which figures have a polygon that runs straight on at one of its corners."""
+        """Which figures have a polygon that runs straight on, or straight back, at one of its corners."""
         positions, flat = self.space.positions(x), np.zeros(len(x), bool)
         for polygon in self.constraints.polygons:
-            flat |= np.abs(turns(positions[:, [self.space.points[p] for p in polygon]])).min(1) < FINEST
+            flat |= np.abs(np.sin(turns(positions[:, [self.space.points[p] for p in polygon]]))).min(1) < FINEST
         return flat
 
     def distinct(self, x: Array) -> Array:

@@ -51,6 +51,7 @@ class Constraints:
         self.polygons: list[Points] = []
         self.unknowns: dict[str, None] = {}
         self._stated: set[tuple[str, ...]] = set()
+        self._kept_apart: set[tuple[str, str]] = set()
         if layout.has_axes:
             self.equal(self.length(ORIGIN, X_AXIS), as_term(layout.axis_length))
 
@@ -153,13 +154,19 @@ class Constraints:
         return fresh
 
     def _apart(self, a: str, b: str) -> None:
-        if not self.layout.in_line(a, b) and self._once("apart", *sorted((a, b))):
+        if (a, b) not in self._kept_apart and not self.layout.in_line(a, b):
+            self._kept_apart.update(((a, b), (b, a)))
             self.positives.append(terms.length((a, b)))
+
+    def is_kept_convex(self, corners: Points) -> bool:
+        """Whether bounds keep a quadrilateral convex, so that it cannot cross itself."""
+        turns = (("left", *min((a, b, c), (b, c, a), (c, a, b))) for a, b, c in _left_turns(corners))
+        return len(corners) == 4 and (("convex", *corners) in self._stated or self._stated.issuperset(turns))
 
     def _turns_left(self, a: str, b: str, c: str) -> None:
         if self._once("left", *min((a, b, c), (b, c, a), (c, a, b))):
             self.positives.append(terms.across((c, a), (c, b)))
-            self._stated.update(("apart", *sorted(side)) for side in ((a, b), (b, c), (c, a)))
+            self._kept_apart.update(((a, b), (b, c), (c, a), (b, a), (c, b), (a, c)))
 
     # The primitives, which `cdl.primitives.Primitives` describes.
 

@@ -87,9 +87,9 @@ class Inverter(Polar):
         sizes = np.abs(slopes).max(1)
         linear = np.abs(values[:, 0] + slopes @ (test - base) - values[:, -1]) < _ZERO * sizes
         slopes, right = slopes[linear] / sizes[linear, None], -values[linear, 0] / sizes[linear]
-        inverse = np.linalg.pinv(slopes, rtol=NEGLIGIBLE)
-        fixed = np.abs((inverse @ slopes).diagonal() - 1) < _ZERO
-        return {i: value for i, value, sure in zip(variables, base + inverse @ right, fixed, strict=True) if sure}
+        solved = np.linalg.lstsq(slopes, np.column_stack([slopes, right]), rcond=NEGLIGIBLE)[0]
+        found = zip(variables, (base + solved[:, -1]).tolist(), solved.diagonal().tolist(), strict=True)
+        return {i: value for i, value, share in found if abs(share - 1) < _ZERO}
 
     def isolate(self, term: Term, mask: int, target: Array | None = None) -> tuple[Weighted, Array]:
         """Undo the operations round some variables: the atoms that are left, and each value that their sum may have."""

@@ -14,7 +14,7 @@ from ..cdl.vocabulary import points_and_circles
 # The two unnamed points that stand for the coordinate axes: the origin, and a point on the positive x-axis.
 ORIGIN, X_AXIS = "origin", "x-axis"
 
-_ON_AXES = ("Coordinates", "X", "Y", "Slope")
+_ON_AXES = frozenset(("Coordinates", "X", "Y", "Slope"))
 _UNDIRECTED_ARCS = ("MinorArc", "MajorArc", "Sector")
 _CONVEX = (
     *("Parallelogram", "Rhombus", "Rectangle", "Square", "Trapezoid", "IsoscelesTrapezoid", "RightTrapezoid"),
@@ -53,7 +53,11 @@ class Layout:
             elif statement.name in ("On", "Circumcircle"):
                 self._note_points_on_circles(statement)
         self.has_shapes = bool(shapes)
-        self._lines = {p: {i for i, run in enumerate(self.runs) if p in run} for p in self.points}
+        self._lines: dict[str, int] = {}  # for each point, a bit for each run that it is in
+        for i, run in enumerate(self.runs):
+            for p in run:
+                self._lines[p] = self._lines.get(p, 0) | 1 << i
+        self._true_corners: dict[Points, Points] = {}
         self._inner_corners: set[Points] = set()
         for edges in shapes:
             path, closed = walk_edges(edges)
@@ -77,7 +81,7 @@ class Layout:
 
     @cached_property
     def _calls(self) -> list[Call]:
-        return [node for statement in self._statements for node in walk(statement) if isinstance(node, Call)]
+        return [node for statement in self._statements for node in (statement, *statement.inner_calls)]
 
     # Unnamed points.
 
@@ -95,7 +99,7 @@ class Layout:
     @cached_property
     def has_axes(self) -> bool:
         """Whether the problem speaks of coordinates."""
-        return any(node.name in _ON_AXES for node in self._calls)
+        return not _ON_AXES.isdisjoint([node.name for node in self._calls])
 
     @cached_property
     def axis_length(self) -> float:
@@ -136,8 +140,10 @@ class Layout:
 
     def in_line(self, first: str, *others: str) -> bool:
         """Whether one `Collinear` holds all the points."""
-        lines = self._lines.get(first)
-        return bool(lines and lines.intersection(*(self._lines.get(p, ()) for p in others)))
+        lines = self._lines.get(first, 0)
+        for p in others:
+            lines &= self._lines.get(p, 0)
+        return lines > 0
 
     def trapezoid_order(self, corners: Points) -> Points:
         """ABCD as BCDA where it is a trapezoid that is given AB ∥ CD, since FormalGeo's has AD ∥ BC."""
@@ -149,8 +155,10 @@ class Layout:
 
     def true_corners(self, points: Points) -> Points:
         """A closed path without the points at which it runs straight on."""
-        count = len(points)
-        return tuple(p for i, p in enumerate(points) if not self.in_line(p, points[i - 1], points[(i + 1) % count]))
+        if points not in self._true_corners:
+            turns = zip(points[-1:] + points, points, points[1:] + points[:1], strict=False)
+            self._true_corners[points] = tuple([p for before, p, after in turns if not self.in_line(p, before, after)])
+        return self._true_corners[points]
 
     def is_convex(self, corners: Points) -> bool:
         """Whether a polygon is a triangle, or is said to be of a kind that is always convex."""
@@ -175,10 +183,9 @@ class Layout:
 
     def must_be_convex(self, a: str, vertex: str, c: str) -> bool:
         """Whether a smallest face cannot be reflex here: its sides are chords, or one runs on past the vertex."""
-        if any({a, vertex, c}.issubset(ring) for ring in self.circles.values()):
+        if any(vertex in ring and a in ring and c in ring for ring in self.circles.values()):
             return True
-        runs = (self.runs[i] for i in self._lines[vertex])
-        return any((a in run or c in run) and vertex not in (run[0], run[-1]) for run in runs)
+        return any(vertex in run[1:-1] and (a in run or c in run) for run in self.runs)
 
     def may_be_reflex(self, a: str, vertex: str, c: str) -> bool:
         """Whether a given or a face lets the angle, as named, pass 180°."""

@@ -78,6 +78,9 @@ class Polar:
         """The variables of the vector between two points. If it is new, it points the same way as `along`."""
         if ends in self._named:
             return self._named[ends]
+        if back := self._named.get((ends[1], ends[0])):
+            found = self._named[ends] = PolarVector(back.length, back.direction, back.factor, back.offset - math.pi)
+            return found
         (a1, a2), (b1, b2) = self._probed[ends[0]], self._probed[ends[1]]
         if abs(b1 - a1) + abs(size := b2 - a2) < NEGLIGIBLE:
             raise Opaque
@@ -168,7 +171,8 @@ class Polar:
             if weight and self._masks[atom] & mask:
                 holding.append((atom, weight))
             elif weight:
-                rest = rest + weight * self._atom_value(atom)
+                part = self._atom_value(atom) if weight == 1 else weight * self._atom_value(atom)
+                rest = rest + part
         return holding, rest
 
     def _atom_value(self, atom: Atom) -> Value:

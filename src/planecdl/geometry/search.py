@@ -69,7 +69,7 @@ class Fits:
         if not any(len(term.weights) > 1 for term in subterms(quantity)):
             return np.abs(values)
         with np.errstate(all="ignore"):
-            return np.asarray(np.abs(System([magnitude(quantity)], self.construction.space)(x)[0, :, -1]))
+            return np.asarray(np.abs(System([magnitude(quantity)], self.construction.space).values(x)[0]))
 
     def satisfy(self, claim: Call) -> Array:
         """Which of the figures a statement holds in, as exactly as they are known."""
@@ -117,8 +117,7 @@ def find_figures(
     for number, construction in enumerate(_constructions(problem, deadline, orientations)):
         fits = _all_figures(construction, samples, rng, persist=number == 0 or not _is_drawn(problem))
         if len(fits.x):
-            x = _proper(construction, fits.x)
-            return Fits(construction, x, fits.complete, fits.telling and len(x) == len(fits.x))
+            return fits
     return None
 
 
@@ -144,13 +143,15 @@ def across_pieces(fits: Fits) -> Fits:
     found, rng = [resampled(fits).x], np.random.default_rng(2)
     for test in branch_tests(construction.quantities[0])[:_MOST_PIECES]:
         with np.errstate(all="ignore"):
-            signs = np.unique(System([test], construction.space)(found[0])[0, :, -1] >= 0)
+            signs = np.unique(System([test], construction.space).values(found[0])[0] >= 0)
         if len(signs) == 1:
             found.append(construction.with_bound(-test if signs[0] else test).search(_USUAL, rng))
     return Fits(construction, _proper(construction, np.concatenate(found)))
 
 
 def _proper(construction: Construction, x: Array) -> Array:
+    if len(x) < 2:
+        return x
     apart = construction.distinct(x)
     return most_convex(construction, x[apart] if apart.any() else x)
 
@@ -163,17 +164,19 @@ def _all_figures(construction: Construction, samples: int, rng: np.random.Genera
     built, starts = drafts.figures, drafts.starts
     if drafts.complete:
         mended = _settled(construction, starts)
-        return Fits(construction, np.concatenate([built, mended]), complete=not len(mended))
+        return Fits(construction, _proper(construction, np.concatenate([built, mended])), complete=not len(mended))
 
     # A goal that has its value already needs only one figure, to show that the givens can be met.
     forced = drafts.forced and not construction.constraints.integers
     wanted = 1 if forced else _TRUSTED if construction.simple or large else _WELL_SAMPLED
-    apart = np.count_nonzero(construction.distinct(built))
+    distinct = construction.distinct(built)
+    apart = np.count_nonzero(distinct)
     sampled = drafts.independent >= wanted and (simple or (drafts.regular and not len(starts)))
     if apart >= wanted and (forced or (sampled and (apart >= _WELL_SAMPLED or not len(starts)))):
-        return Fits(construction, built, telling=forced or drafts.independent >= _WELL_SAMPLED)
+        x = most_convex(construction, built[distinct])
+        return Fits(construction, x, telling=forced or (len(x) == len(built) and drafts.independent >= _WELL_SAMPLED))
     if simple and not len(starts) and len(built) >= _TRUSTED and apart in (0, len(built)):
-        return Fits(construction, built)
+        return Fits(construction, most_convex(construction, built))
 
     def lacking() -> bool:
         return bool(apart + np.count_nonzero(construction.distinct(settled)) < wanted)
@@ -196,7 +199,7 @@ def _all_figures(construction: Construction, samples: int, rng: np.random.Genera
         settled = np.concatenate([settled, found])
     if len(settled) and not (large or construction.simple or forced):
         built = np.concatenate([built, _settled(construction, nearby_solutions(construction, settled))])
-    return Fits(construction, np.concatenate([built, settled]), telling=forced)
+    return Fits(construction, _proper(construction, np.concatenate([built, settled])), telling=forced)
 
 
 def _settled(construction: Construction, starts: Array) -> Array:
@@ -219,17 +222,19 @@ def quick_search(
         unlucky = construction.nearly_fitted() or not (len(starts) or construction.same_dead_end())
         if not len(x) and unlucky and persist:
             x = construction.search(_LARGE if len(construction.space.points) > _MANY_POINTS else _USUAL, rng)
-    return Fits(construction, x[np.argsort(-construction.gaps(x))]) if len(x) else None
+    return Fits(construction, x) if len(x) else None
 
 
 def most_convex(construction: Construction, x: Array) -> Array:
     """Of some figures, those that have reflex corners and overlapping faces only where the givens force them."""
+    if len(x) < 2:
+        return x
     if preferred := construction.constraints.preferred:
-        unmet = (System(preferred, construction.space)(x)[..., -1] < -COINCIDE).sum(0)
+        unmet = (System(preferred, construction.space).values(x) < -COINCIDE).sum(0)
         x = x[unmet == unmet.min()]
     faults, positions, index = np.zeros(len(x), int), construction.space.positions(x), construction.space.points
-    for polygon in construction.constraints.polygons:
-        faults += reflex_corners(positions[:, [index[p] for p in polygon]])
+    for corners in construction.corners_of_loose_polygons(positions):
+        faults += reflex_corners(corners).reshape(len(x), -1).sum(1)
     for fan in construction.fans:
         if not fan.closed:
             faults += overwound(fan, positions, index)

@@ -68,17 +68,19 @@ class Term:
         return term
 
     def __add__(self, other: Term | float) -> Term:
-        other = as_term(other)
+        return self._plus(as_term(other), 1.0)
+
+    def __sub__(self, other: Term | float) -> Term:
+        return self._plus(as_term(other), -1.0)
+
+    def _plus(self, other: Term, factor: float) -> Term:
         if other.constant == 0:
             return self
         degree = min(max(self.degree, other.degree), MAX_DEGREE)
-        weights = dict(self.at_degree(degree).weights)
+        weights = self.at_degree(degree).weights.copy()
         for atom, weight in other.at_degree(degree).weights.items():
-            weights[atom] = weights.get(atom, 0.0) + weight
+            weights[atom] = weights.get(atom, 0.0) + factor * weight
         return Term(weights, degree)
-
-    def __sub__(self, other: Term | float) -> Term:
-        return self + other * -1.0
 
     def __mul__(self, other: Term | float) -> Term:
         if not isinstance(other, Term):
@@ -118,6 +120,8 @@ class Term:
 
 def _measures_figure(atom: Atom) -> bool:
     """Whether an atom is a measure, or is worked out from one."""
+    if atom[0] not in OPERATIONS:
+        return atom[0] in MEASURES or atom[0] in REGION_MEASURES
     # Operations share their arguments, so a walk that did not remember them would take exponential time.
     waiting, seen = [atom], {atom}
     while waiting:
@@ -181,11 +185,11 @@ def greatest(*terms: Term) -> Term:
 
 
 def _checked(value: float) -> float:
+    if -LARGEST <= value <= LARGEST:
+        return value
     if math.isnan(value):
         raise InputError("it has no real value")
-    if abs(value) > LARGEST:
-        raise LimitError(f"it holds a number larger than the limit of {LARGEST:g}")
-    return value
+    raise LimitError(f"it holds a number larger than the limit of {LARGEST:g}")
 
 
 def length(v: Vector) -> Term:
@@ -214,15 +218,13 @@ def across(u: Vector, v: Vector) -> Term:
     return Term({("across", u, v): 1.0}, 1)
 
 
-def triangle(u: Vector, v: Vector) -> Term:
-    """The signed area of the triangle with sides `u` and `v`."""
-    return Term({("cross", u, v): 0.5}, 2)
-
-
 def signed_area(corners: Sequence[str]) -> Term:
     """The area of a polygon, negative where its corners run clockwise."""
-    fan = (triangle((corners[0], b), (corners[0], c)) for b, c in pairwise(corners[1:]))
-    return sum(fan, Term({}, 2))
+    weights: dict[Atom, float] = {}
+    for b, c in pairwise(corners[1:]):
+        atom = ("cross", (corners[0], b), (corners[0], c))
+        weights[atom] = weights.get(atom, 0.0) + 0.5
+    return Term(weights, 2)
 
 
 def cap(u: Vector, v: Vector) -> Term:

@@ -14,7 +14,7 @@ from ..cdl import Call, Points
 from ..cdl.canonical import walk_edges
 from .space import Array
 
-_SLACK, _FOLDED = 1e-6, 1e-9  # in radians
+_SLACK = 1e-6  # in radians
 
 
 class Fan(NamedTuple):
@@ -31,7 +31,8 @@ class Fan(NamedTuple):
 def fans(construction: Sequence[Call]) -> list[Fan]:
     """The fans that have enough faces to wind more than once round their centre."""
     corners: dict[str, dict[str, str]] = defaultdict(dict)
-    for edges in (statement.words for statement in construction if statement.name == "Shape"):
+    shapes = [statement.words for statement in construction if statement.name == "Shape"]
+    for edges in shapes if len(shapes) > 2 else ():
         for first, second in pairwise(edges[-1:] + edges if walk_edges(edges)[1] else edges):
             if len(first) == len(second) == 2 and first[1] == second[0]:
                 corners[first[1]][second[1]] = first[0]
@@ -48,9 +49,11 @@ def fans(construction: Sequence[Call]) -> list[Fan]:
 
 def overwound(fan: Fan, positions: Array, index: Mapping[str, int]) -> Array:
     """In which figures a fan's angles add up to more than a whole turn."""
-    spokes = positions[:, [index[p] for p in fan.ends]] - positions[:, [index[fan.centre]]]
-    angles = (np.angle(spokes[:, 1:] * spokes[:, :-1].conj()) + _SLACK) % math.tau - _SLACK
-    return np.asarray(angles.sum(1) > math.tau + _SLACK)
+    spokes = positions.T.take([index[p] for p in fan.ends], 0) - positions[:, index[fan.centre]]
+    turned = spokes[1:] * spokes[:-1].conj()
+    angles = np.arctan2(turned.imag, turned.real)
+    angles[angles < -_SLACK] += math.tau
+    return np.asarray(angles.sum(0) > math.tau + _SLACK)
 
 
 def turns(corners: Array) -> Array:
@@ -65,12 +68,11 @@ def _following(count: int) -> list[int]:
 
 
 def is_simple(corners: Array) -> Array:
-    """Which polygons neither cross themselves nor fold back along a side. Each row holds one polygon's corners."""
+    """Which polygons do not cross themselves. Each row holds one polygon's corners."""
     bends = turns(corners)
-    sizes = np.abs(bends)
-    simple = (np.abs(np.abs(bends.sum(1)) - math.tau) < 1e-3) & (sizes.max(1) < math.pi - _FOLDED)
+    simple = np.abs(np.abs(bends.sum(1)) - math.tau) < 1e-3
     # Two loops can cancel, but only in a polygon that turns both ways.
-    if corners.shape[1] > 4 and (suspects := simple & (sizes.sum(1) > math.tau + 1e-3)).any():
+    if corners.shape[1] > 4 and (suspects := simple & (np.abs(bends).sum(1) > math.tau + 1e-3)).any():
         start = corners[suspects]
         side = (np.roll(start, -1, axis=1) - start)[:, :, None]
         left = (side.conj() * (start[:, None] - start[:, :, None])).imag

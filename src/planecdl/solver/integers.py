@@ -49,7 +49,7 @@ class Cases:
         construction, (quantity, *rest) = fits.construction, quantities
         with np.errstate(all="ignore"):
             term = construction.constraints.integers[self._quantities.index(quantity)]
-            values = System([term], construction.space)(fits.x)[0, :, -1]
+            values = System([term], construction.space).values(fits.x)[0]
         if not np.isfinite(values).all():
             raise TooManyCases
         whole = np.abs(values - np.rint(values)) < np.minimum(_WHOLE * (1 + np.abs(values)), 1e-3)

@@ -53,14 +53,10 @@ def outcomes(fits: Fits) -> list[Outcome]:
     construction, x, rows = fits.construction, fits.x, fits.measure()[0]
     gaps = construction.gaps(x)
     roomiest = int(gaps.argmax())
-    if (
-        not np.isfinite(rows).all()
-        or (np.abs(rows[:, :-1]).max(1) * gaps > _STEEPEST * (1 + np.abs(rows[:, -1]))).any()
-    ):
+    values, slopes = rows[:, -1], np.abs(rows[:, :-1])
+    if not np.isfinite(rows).all() or np.count_nonzero(slopes.max(1) * gaps > _STEEPEST * (1 + np.abs(values))):
         raise NotFinite
-    tolerance = (_SAME_BUILT if fits.complete else _SAME) * _steepness(fits, rows, x, gaps) + 1e-14 * np.abs(
-        rows[:, -1]
-    )
+    tolerance = (_SAME_BUILT if fits.complete else _SAME) * _steepness(fits, rows, x, gaps) + 1e-14 * np.abs(values)
     slack = np.zeros(len(x))
     groups = _groups(rows[:, -1], tolerance)
     agreed = len(groups) == 1 and fits.telling
@@ -78,7 +74,7 @@ def outcomes(fits: Fits) -> list[Outcome]:
 
     found = []
     for group in groups:
-        best = group[np.argsort(tolerance[group], kind="stable")[:_MOST_EXACT]]
+        best = group[:_MOST_EXACT]
         best = best[tolerance[best] <= _ROUGHER * tolerance[best[0]]]
         value, error = _middle(rows[best, -1])
         if abs(value) <= tolerance[best[0]] + slack[best[0]]:
@@ -107,10 +103,12 @@ def _steepness(fits: Fits, rows: Array, x: Array, gaps: Array) -> Array:
 
 def _groups(values: Array, tolerance: Array) -> list[Array]:
     """The indices of equal values, each group with its most exact first, so that no rough value joins two groups."""
-    order, groups = np.argsort(tolerance, kind="stable"), []
+    order, groups = tolerance.argsort(kind="stable"), []
     while len(order):
         same = np.abs(values[order] - values[order[0]]) <= tolerance[order] + tolerance[order[0]]
         same[0] = True
+        if not groups and np.count_nonzero(same) == len(order):
+            return [order]
         groups.append(order[same])
         order = order[~same]
     return sorted(groups, key=lambda group: values[group[0]])

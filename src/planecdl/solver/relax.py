@@ -85,9 +85,10 @@ class Relaxation:
 
     def _fixing_sets(self, free: Fits) -> Iterator[list[list[Call]]]:
         """Size by size, the sets whose slopes span the goal's, in a figure that no measurement holds still."""
-        slopes = free.measure(free.x[:1])[:, 0, :-1]
+        figure = free.x[free.construction.gaps(free.x).argmax()]
+        slopes = free.measure(figure[None])[:, 0, :-1]
         slopes = slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-300)
-        slopes = np.nan_to_num(slopes) @ free_directions(free.construction, free.x[0]).T
+        slopes = np.nan_to_num(slopes) @ free_directions(free.construction, figure).T
         goal, count = slopes[0], len(self.measurements)
         if np.linalg.norm(goal) < 1e-7:
             yield [[]]

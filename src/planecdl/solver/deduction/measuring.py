@@ -51,7 +51,7 @@ class Measurements:
         constraints = Constraints(self._construction.constraints.layout, Orientation.FACES)
         terms = [constraints.measure(node) for node in nodes]
         with np.errstate(all="ignore"):
-            return list(System(terms, self._construction.space)(self._x)[..., -1].tolist()) if terms else []
+            return list(System(terms, self._construction.space).values(self._x).tolist()) if terms else []
 
 
 def leaves(node: Node) -> Iterator[Node]:
