@@ -59,7 +59,9 @@ class EmbeddedInterpreter:
             words = self._from_words(asked, translate=has_own_words)
             groups = words if image is None else self._with_picture(image, asked, words)
             groups = _noted(groups, {"text_doubt": doubt}) if printed else groups
-            parts = tuple((label, interpretation(part)) for label, part in asked.parts)
+            # "The angles are shown. Find x." is one goal, though the grammar takes its first sentence for another.
+            is_single = image is not None and asked.parts and asked.described
+            parts = () if is_single else tuple((label, interpretation(part)) for label, part in asked.parts)
             return Interpretation(groups, asked.rounding, asked.choices, parts, question=printed)
 
         return interpretation(whole)

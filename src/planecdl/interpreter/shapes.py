@@ -62,6 +62,8 @@ class Drawing:
         """All that looks like a kind of shape, the closest likeness first."""
         if kind in ROUND_KINDS:
             return self._round(kind)
+        if kind == "Nothing":
+            return []
         return [DrawnShape(corners) for corners in self.polygons(corner_count(kind), kind)]
 
     def polygons(self, count: int, kind: str = "") -> list[Points]:
@@ -203,6 +205,20 @@ class Drawing:
             steps = ((a + b) / 2 + 1j * (b - a) / (abs(b - a) or 1) * self.blur * k for k in (2, 1) for a, b in sides)
             spots[face] = next((spot for spot in steps if directions.encloses(rim, spot)), sum(rim) / len(rim))
         return spots
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether all that is drawn is one triangle, quadrilateral or circle."""
+        return len(self.faces) == 1 and len(self.figure.lines) <= 4 and not self.arcs
+
+    @cached_property
+    def main_kind(self) -> str:
+        """The kind of the one shape that holds all that is drawn, or else `Nothing`."""
+        for kind in ("Circle", "Semicircle", "Sector", "Rectangle"):
+            for shape in self.shapes(kind) if kind != "Circle" or not self.arcs else ():
+                if self.faces and len(self.faces_in(shape)) == len(self.faces):
+                    return kind
+        return "Nothing"
 
     def faces_look_equal(self) -> bool:
         sizes = [math.sqrt(abs(directions.signed_area(outline(face, self.figure)))) for face in self.faces]

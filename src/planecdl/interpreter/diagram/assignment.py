@@ -31,7 +31,7 @@ from .values import value_of
 MAX_MARGIN = tuning.HYPOTHESIS_COST + tuning.CLASH_COST
 _DEGREES = re.compile(r"(\d+)(\.\d+)?°")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(?: [a-z.]+)?")
-_ANGLE_NAME = re.compile(r"[1-9]|1\d|20|[αβγθ]")
+_ANGLE_NAME = re.compile(r"[1-9]|1\d|20|[αβγδθφ]")
 
 
 @dataclass(frozen=True)

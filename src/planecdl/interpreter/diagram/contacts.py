@@ -58,7 +58,8 @@ def with_meetings(
             kept &= ~(along & ~firm)
             along &= firm
         if not along.any() and all(abs(meeting.spot - other) > tuning.SAME_MEETING for other in added):
-            added.append(meeting.spot)
+            on_line = [m.spot for m in meetings if m.segment and abs(m.spot - meeting.spot) < tuning.SAME_MEETING]
+            added.append(meeting.spot if meeting.segment or not on_line else on_line[0])
     return np.concatenate([points[kept], added]), np.concatenate([scores[kept], [tuning.MEETING_SCORE] * len(added)])
 
 

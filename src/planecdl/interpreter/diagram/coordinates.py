@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
+from statistics import median
+
+from PIL import ImageDraw
 
 from ...cdl import Call, parse_statement
 from ...geometry.diagram import GRID_SIDE
@@ -21,20 +25,32 @@ from .ruling import Grid
 _NUMBER = re.compile(r"-?(\d+(?:\.\d)?)")
 
 
+def may_have_axes(analysis: PageAnalysis) -> bool:
+    """Whether a picture has a grid, or rows of texts along a level and an upright line. No text is read for this."""
+    texts = analysis.detection.texts
+    if analysis.picture.grid or len(texts) < 2 * tuning.AXIS_NUMBERS:
+        return bool(analysis.picture.grid)
+    slack = texts[0].size.imag / 2
+    return all(
+        any(_texts_along(span, way, texts, slack) >= tuning.AXIS_NUMBERS for span in analysis.segments)
+        for way in (1, 1j)
+    )
+
+
 def without_axes(analysis: PageAnalysis, texts: Iterable[Label]) -> Picture | None:
     """Return the picture with its numbered axes wiped and its grid scaled to them; None if it has none."""
     picture, page, grid = analysis.picture, analysis.page, analysis.picture.grid
-    if grid is None:
-        return None
     numbers = [(label, Fraction(found[1])) for label in texts if (found := _NUMBER.fullmatch(label.text))]
     numbers = [(label.moved(page.scale, page.shift), number) for label, number in numbers if number]
     spans = [(a * page.scale + page.shift, b * page.scale + page.shift) for a, b in analysis.segments]
-    spacing = grid.spacing
-    axes = [max(spans, key=lambda span: _numbers_along(span, way, numbers, spacing), default=None) for way in (1, 1j)]
-    if axes[0] is None or axes[1] is None:
+    if not numbers or not spans:
         return None
-    crossing = grid.cell(complex(sum(axes[1]).real, sum(axes[0]).imag) / 2)
-    grid = replace(grid, node=grid.node + _nearest(crossing).conjugate() * grid.spacing)
+    boxes = [label for label, _ in numbers]
+    slack = tuning.TICK_SLACK * grid.spacing if grid else boxes[0].size.imag / 2
+    axes = [max(spans, key=lambda span: _texts_along(span, way, boxes, slack)) for way in (1, 1j)]
+    crossing = complex(sum(axes[1]).real, sum(axes[0]).imag) / 2
+    grid = grid or _grid_of_ticks(crossing, numbers)
+    grid = replace(grid, node=grid.node + _nearest(grid.cell(crossing)).conjugate() * grid.spacing)
     # A number stands beside its own line of the grid, so that its value over its place is the side of a square.
     across, up = Counter[Fraction](), Counter[Fraction]()
     ticks = []
@@ -54,17 +70,40 @@ def without_axes(analysis: PageAnalysis, texts: Iterable[Label]) -> Picture | No
     ]
     for tick in (tick.moved(1 / picture.scale, -picture.corner / picture.scale) for tick in ticks):
         strokes.append(Stroke(tick.centre - tick.size.real / 2, tick.centre + tick.size.real / 2, tick.size.imag))
-    return replace(picture, image=wiped(picture.image, strokes), grid=replace(grid, unit=unit))
+    pen = ImageDraw.Draw(image := wiped(picture.image, strokes))
+    for side in _sides_on_axes(grid, [span for span in spans if span not in axes]):
+        ends = [(z - picture.corner) / picture.scale for z in side]
+        pen.line([(z.real, z.imag) for z in ends], "black", max(round(analysis.to_image[0]), 1))
+    return replace(picture, image=image, grid=replace(grid, unit=unit))
 
 
-def _numbers_along(
-    span: tuple[complex, complex], way: complex, numbers: list[tuple[Label, Fraction]], spacing: float
-) -> int:
-    """How many numbers stand beside a line, if it runs in a given direction."""
+def _texts_along(span: tuple[complex, complex], way: complex, texts: Sequence[Label], slack: float) -> int:
+    """How many texts stand beside a line, if it runs in a given direction."""
     a, b = span[0] / way, span[1] / way
-    if abs((a - b).imag) > tuning.TICK_SLACK * spacing:
+    if abs((a - b).imag) > slack:
         return -1
-    return sum(abs((label.centre / way - a).imag) < tuning.TICK_REACH * label.size.imag for label, _ in numbers)
+    return sum(abs((label.centre / way - a).imag) < tuning.TICK_REACH * label.size.imag for label in texts)
+
+
+def _grid_of_ticks(origin: complex, numbers: Sequence[tuple[Label, Fraction]]) -> Grid:
+    """The grid that is not drawn: its squares have side 1, or that of the smallest number where those are tens."""
+    ways = [(label.centre - origin, number) for label, number in numbers]
+    step = math.gcd(*(int(number) for _, number in ways))
+    pixels = median(max(abs(way.real), abs(way.imag)) / number for way, number in ways)
+    return Grid(origin, pixels * (step if step > 2 else 1) or 1)
+
+
+def _sides_on_axes(grid: Grid, spans: Sequence[tuple[complex, complex]]) -> list[tuple[complex, complex]]:
+    """The stretches of the axes that close a figure, and so must not be wiped with them."""
+    ends = [z for span in spans for z in span if abs(span[1] - span[0]) > grid.spacing]
+    cells = {z: grid.cell(z) for z in ends if ends.count(z) == 1}
+    loose = [z for z, cell in cells.items() if min(abs(cell.real), abs(cell.imag)) < tuning.NODE_SLACK]
+    if len(loose) != 2:
+        return []
+    way = cells[loose[1]] - cells[loose[0]]
+    if min(abs(way.real), abs(way.imag)) < tuning.NODE_SLACK:
+        return [(loose[0], loose[1])]
+    return [(loose[0], grid.node), (grid.node, loose[1])]
 
 
 def on_grid(figure: Figure, grid: Grid, marked: Set[str], *, any_side: bool = False) -> dict[str, Call]:

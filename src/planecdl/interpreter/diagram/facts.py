@@ -47,7 +47,7 @@ def stated(
 
 def is_caption(label: Label) -> bool:
     """Whether a text says for itself what it measures, as `AB=5` and `40 cm²` do."""
-    return "=" in label.text or bool((value := value_of(label.text)) and value.power > 1)
+    return value.power > 1 if (value := value_of(label.text)) else "=" in label.text
 
 
 def _valued(target: Target, value: Value, figure: Figure) -> tuple[Call, Value]:

@@ -16,7 +16,7 @@ from .analysis import PageAnalysis
 from .arrows import without_arrows
 from .assignment import LabelAssigner
 from .builder import DiagramBuilder
-from .coordinates import without_axes
+from .coordinates import may_have_axes, without_axes
 from .detector import Detector
 from .labels import Label
 from .mentions import Mentions
@@ -128,7 +128,7 @@ class DiagramReader:
         analysis = self.analyse(picture)
         if not analysis.is_diagram:
             return analysis
-        if picture.grid and (plain := without_axes(analysis, read_labels(analysis, self.recogniser))):
+        if may_have_axes(analysis) and (plain := without_axes(analysis, read_labels(analysis, self.recogniser))):
             return self.analyse(plain)
         if plain := without_arrows(analysis):
             analysis = self.analyse(picture := plain)

@@ -63,8 +63,8 @@ def read_labels(
         for box, text in zip(boxes, read_level(boxes, analysis, recogniser), strict=True)
         if box not in doubted or _NO_CAPITAL.fullmatch(text.label.text)
     ]
-    if analysis.picture.grid and analysis.picture.grid.unit:  # what is left of the axes' numbers and names
-        return labels | {text.label: text.transcriptions for text in texts if re.search("°| ", text.label.text)}
+    if analysis.picture.grid and analysis.picture.grid.unit:  # what is left of the axes' ticks, numbers and names
+        return {text.label: text.transcriptions for text in texts if re.search("°| ", text.label.text)}
     texts = _with_lookalikes(_with_metres(with_second_looks(texts, list(labels), analysis, recogniser), wanted), wanted)
     return labels | {text.label: text.transcriptions for text in texts if text.label.text}
 

@@ -180,6 +180,7 @@ CONVENTION_CHANCE = 0.6  # conventions are added only where every value is this 
 COMPOUND_LINES = 6  # a lettered figure with fewer lines is no compound shape
 UPRIGHT_SLACK = 0.025  # in radians, off level or upright
 NODE_SLACK, TICK_SLACK = 0.14, 0.3  # in squares of the grid: how far off its node a point, or a number, may be
+AXIS_NUMBERS = 3  # the fewest along each axis, where there is no grid
 TICK_REACH, AXIS_WIDTH = 2.2, 2.5  # in text heights, from an axis to its numbers; and of what is wiped
 
 # Shading.

@@ -13,6 +13,7 @@ from ...geometry.diagram import QUESTION_MARK
 from ..conversion import converted
 
 _VALUE = re.compile(r"(?P<body>[-+./()√π²_0-9a-zαβγδθφ]+)(?P<degrees>°)?(?: (?P<unit>[a-z]+)\.?(?P<square>²)?)?")
+_NAMED = re.compile(r"([a-zαβγδθφ]) ?= ?([^=]+)")  # as in r=5 cm
 _COMPOUND = re.compile(r"(\d+ ?[a-z]+)\.? ?(\d[\d._/]* ?[a-z]+)\.?")
 # A word, a number over 0, one with a leading zero or a loose point, or digits after a letter, as in the name l1.
 _NO_VALUE = re.compile(r"[a-z]{2}|/0(?!\.)|(?<![\d.])0\d|\.(?!\d)|(?<!\d)\.|[a-z)]\d|^[-+]|^\(?\d+\)$")
@@ -36,6 +37,8 @@ class Value:
 @lru_cache(maxsize=4096)
 def value_of(text: str) -> Value | None:
     """Return what a text is worth, or None if it is no value: `4√3 cm` gives `4*Sqrt(3)` and the unit `cm`."""
+    if named := _NAMED.fullmatch(text):
+        return value_of(named[1] if named[2].rstrip("°") == "?" else named[2])
     if text.rstrip("°") == "?":
         return Value(QUESTION_MARK, text != "?", None)
     if (both := _COMPOUND.fullmatch(text)) and (compound := _compound(*both.groups())):

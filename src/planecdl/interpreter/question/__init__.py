@@ -26,6 +26,7 @@ __all__ = ["MAX_LENGTH", "Question", "Translation", "read_question"]
 
 _GRID = re.compile(r"(?i)\bgrid|lattice|\bdots\b|squared paper|(?:small|unit) square")
 _SHARE = re.compile(r"(?i)(?:what|which) (?:fraction|proportion|percent(?:age)?) of [^.]* is (?:shaded|gr[ae]y)")
+_ROUND_SHAPES = re.compile(r"(?i)circles|quadrants|arcs")
 _LABEL = re.compile("[a-zα-ω][0-9]?")
 # An equation of FormalGeo7k that lost a number. Whatever it said, it was one more fact about the same figure.
 _GARBLED = re.compile(r"(Add|Sub|Mul|Div)\(.*=.*\)")
@@ -42,6 +43,7 @@ class Question:
     formalgeo_arcs: bool = False
     labelled: tuple[tuple[str, Question], ...] = ()
     is_description: bool = False
+    may_describe: bool = True  # whether `prepared` asks for just what `clauses` do
 
     def against(self, drawn: Diagram | None) -> Translation:
         """What the clauses mean, beside a picture or without one. A question with `parts` gives no goal."""
@@ -59,16 +61,18 @@ class Question:
     def described(self) -> tuple[Question, ...]:
         """The question as a description of its picture, where it can be read so: see `description.py`.
 
-        Where it gives no number and asks what share is shaded, a second reading takes the proportions as drawn.
+        A second reading takes more as it is drawn: the proportions, where the question gives no number and asks what
+        share is shaded; and equal radii, where it speaks of several circles or arcs.
         """
-        if self.prepared.language != "english" or self.is_description or self.labelled:
+        text = self.prepared.text
+        if self.prepared.language != "english" or not self.may_describe or self.labelled:
             return ()
-        if not (clauses := describe(self.prepared.text, _grammar("english", "picture"))):
+        if not (clauses := describe(text, _grammar("english", "picture"))):
             return ()
-        readings = [clauses]
-        if _SHARE.search(self.prepared.text) and not _has_amount(self.prepared.text):
-            readings.append((Clause("", Symbol("Proportions")), *clauses))
-        return tuple(replace(self, clauses=each, is_description=True) for each in readings)
+        looks = ["Proportions"] * bool(_SHARE.search(text) and not _has_amount(text))
+        looks += ["EqualCircles", "Centres"] * bool(_ROUND_SHAPES.search(text))
+        readings = [clauses, *[(*(Clause("", Symbol(name)) for name in looks), *clauses)] * bool(looks)]
+        return tuple(replace(self, clauses=each, is_description=True, may_describe=False) for each in readings)
 
     @cached_property
     def parts(self) -> tuple[tuple[str, Question], ...]:
@@ -78,7 +82,10 @@ class Question:
         ['∠B', '∠C']
         """
         if not self.labelled:
-            return tuple((label, replace(self, clauses=clauses)) for label, clauses in split_goals(self.clauses))
+            return tuple(
+                (label, replace(self, clauses=clauses, may_describe=False))
+                for label, clauses in split_goals(self.clauses)
+            )
         return tuple(
             (f"{label} {inner}".strip(), single)
             for label, part in self.labelled

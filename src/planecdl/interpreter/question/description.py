@@ -2,12 +2,13 @@
 
 What such a description says of how the shapes lie, the picture shows. So it is enough to read the shapes, their sizes
 and the goal, and to pass over the words between them. Every number must be read, and every word that could deny,
-compare or change something. In and after the goal, only idle words may be passed over.
+compare or change something. In and after the goal, far less may be passed over: see `_Phase`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -25,20 +26,33 @@ from .tokens import Content, Token
 
 LONGEST = 200  # tokens
 _STOPS = {".", "?", "!", ";"}
-_PAUSES = _STOPS | {",", ":", "(", ")", "then", "if", "given", "where", "when"}
+_CONDITIONS = {"if", "given", "where", "when"}
+_PAUSES = _STOPS | _CONDITIONS | {",", ":", "(", ")", "then"}
+_FURTHER_STEPS = {"then", "it", "result", "area", "perimeter", "circumference"}
+_STORY_THINGS = {Symbol("TheSlope"), Symbol("Tall")}
+_VAGUE = {Symbol("TheOutline"), Symbol("TheCircle")}
 _BEFORE_CLAUSE = _PAUSES | {"and", "that", "with"}
 _AFTER_CLAUSE = _BEFORE_CLAUSE - {"that"} | {"as", "so", "which"}
 _MADE_OF = {"made", "up", "consists", "consist", "composed", "shape", "out", "plan", "figure", "pair", "set"}
 _NO_AREA = {"side", "point", "corner", "center", "diagonal", "diameter", "radius"}
 _PHRASE_COST, _CLAUSE_COST, _SKIP_COST = 0.10, 0.11, 1.0
-_BY_LOOKS = ("LinesParallel", "RightAngles")  # of lines that the sentence names, `keywords.py` picks the pair
+_BY_LOOKS = ("LinesParallel", "RightAngles", "ThePair(Similar)")  # not where the sentence names what it means
 _SHAPE_NOUNS = ("singular", "plural")
 _SHAPES = {"3": "Triangle", "4": "Quadrilateral"}
 
 
+class _Phase(Enum):
+    """Where a word stands, which decides whether it may be passed over."""
+
+    BEFORE = auto()  # the goal
+    GOAL = auto()  # in the rest of its sentence, where any word but an idle one could change what is asked
+    LABEL = auto()  # the same, where the goal is a label of the picture, which the words can only describe
+    AFTER = auto()  # in a condition that follows the goal, or in a later sentence
+
+
 class _State(NamedTuple):
     at: int
-    asked: bool = False
+    phase: _Phase = _Phase.BEFORE
     clean: bool = True  # no word has been passed over since the last pause
     tied: bool = False  # the last word was passed over, and what follows belongs to it, as after "of"
 
@@ -66,7 +80,8 @@ class _Reader:
         lexicon = grammar.lexicon
         self._tokens, self._text, self._matcher = tokens, text, Matcher(grammar, tokens)
         self._keys = [*(token.key for token in tokens), "."]
-        self._kinds, self._contents = lexicon.kinds(tokens, word_problem=False), lexicon.contents(tokens, False)
+        is_story = any(token.kind.endswith("thing") for token in tokens)
+        self._kinds, self._contents = lexicon.kinds(tokens, word_problem=False), lexicon.contents(tokens, is_story)
         self._nouns = lexicon.nouns_by_position(tokens, text, self._contents) | lexicon.inflected("thing", tokens)
         self._nouns |= {at for at, token in enumerate(tokens) if token.text.istitle() or token.text.endswith("ly")}
         self._figures = lexicon.covered("figure", tokens) | {
@@ -85,35 +100,34 @@ class _Reader:
                 for step in self._steps(state):
                     if step.after not in best or cost + step.cost < best[step.after][0]:
                         best[step.after] = cost + step.cost, [*path, step]
-        return min((way for state, way in best.items() if state.asked), key=lambda way: way[0], default=(0, []))[1]
+        ways = [way for state, way in best.items() if state.phase is not _Phase.BEFORE]
+        return min(ways, key=lambda way: way[0], default=(0, []))[1]
 
     def _steps(self, state: _State) -> Iterator[_Step]:
-        at, asked = state.at, state.asked
-        before = self._keys[at - 1]
-        opens = before in _BEFORE_CLAUSE and not state.tied
-        asks = bool(self._matcher.match("asking", at)) or (opens and state.clean)
-        groups = ["after goal"] if asked and not _STOPS & set(self._keys[self._goal_end(at) : at]) else []
-        groups += ["described"] * (not asked or before == "(" or opens)
-        groups += ["described subject"] * (not state.tied and (not asked or opens))
-        groups += ["described goal"] * asks + ["clause"] * (before in _BEFORE_CLAUSE or asks)
-        for group in groups:
-            for end, form in self._forms(group, at):
-                is_goal = has(form, *GOALS)
-                if is_goal and (asked or not asks or has(form, "AskEach", "Prove")):
-                    continue
-                may_start = opens or (before in _BEFORE_CLAUSE and "=" in self._keys[at:end])
-                if group == "clause" and not is_goal and not (may_start and self._keys[end] in _AFTER_CLAUSE):
-                    continue
-                if self._may_stand(form, state, end):
-                    cost = _CLAUSE_COST if group == "clause" else _PHRASE_COST
-                    if not is_goal and _is_about_one_shape(form):
-                        cost = _SKIP_COST * (end - at)
-                    yield _Step(at, _State(end, asked or is_goal, state.clean), form, cost + is_goal * _tail(end))
-        yield from self._skip(state)
+        for group in self._groups(state):
+            for end, form in self._forms(group, state.at):
+                if self._may_stand(form, group, state, end):
+                    yield _Step(
+                        state.at, _State(end, _phase(form, state), state.clean), form, _cost(form, group, state.at, end)
+                    )
+        if self._may_skip(state):
+            yield self._skipped(state)
 
-    def _goal_end(self, at: int) -> int:
-        """Near enough: the start of the last word of asking."""
-        return next((start for start in reversed(range(at)) if self._matcher.match("asking", start)), at)
+    def _groups(self, state: _State) -> list[str]:
+        """The groups of the grammar that may match at a place."""
+        describes = state.phase is not _Phase.GOAL or self._keys[state.at - 1] == "("
+        groups = {
+            "after goal": state.phase is _Phase.GOAL,
+            "described": describes,
+            "described subject": describes and not state.tied,
+            "described goal": self._may_ask(state),
+            "clause": self._may_ask(state) or self._keys[state.at - 1] in _BEFORE_CLAUSE,
+        }
+        return [group for group, allowed in groups.items() if allowed]
+
+    def _may_ask(self, state: _State) -> bool:
+        opens = self._keys[state.at - 1] in _BEFORE_CLAUSE and state.clean and not state.tied
+        return state.phase is _Phase.BEFORE and (opens or bool(self._matcher.match("asking", state.at)))
 
     def _forms(self, group: str, start: int) -> Iterator[tuple[int, Node]]:
         try:
@@ -124,36 +138,49 @@ class _Reader:
             if (form := _parsed(output)) is not None and is_sound(form):
                 yield end, form
 
-    def _may_stand(self, form: Node, state: _State, end: int) -> bool:
+    def _may_stand(self, form: Node, group: str, state: _State, end: int) -> bool:
         """Whether a form means the same whatever the words round it were."""
+        before, after = self._keys[state.at - 1], self._keys[end]
         if Symbol("That") in walk(form) and not state.clean:
             return False
-        if has(form, "Sized") and self._keys[end] == "together":
-            return False
+        if has(form, *GOALS):
+            # A goal that does not say whose height it wants must not be cut off from "of the small triangle".
+            vague = has(form, "Its", "OnlyPolygon", "Whole", "Measured") or not _VAGUE.isdisjoint(walk(form))
+            return self._may_ask(state) and not has(form, "AskEach", "Prove") and not (vague and after == "of")
+        if group == "clause":
+            opens = before in _BEFORE_CLAUSE and (not state.tied or "=" in self._keys[state.at : end])
+            return opens and after in _AFTER_CLAUSE
         # In "a sector of a circle with area 6", either may have the area. Only a circle has a radius.
-        owned = self._keys[state.at - 1] == "of" and self._keys[state.at - 2] not in _MADE_OF | _NO_AREA
+        owned = state.tied and before == "of" and self._keys[state.at - 2] not in _MADE_OF | _NO_AREA
         sizes = {str(parts(node)[0]) for node in walk(form) if head(node) == "Sized"}
-        if owned and state.tied and sizes & {"Area", "Perimeter"}:
-            return False
-        # A goal that does not say whose height it wants must not be cut off from "of the small triangle".
-        cut_off = has(form, *GOALS) and self._keys[end] == "of"
-        vague = has(form, "Its", "OnlyPolygon", "Whole") or {Symbol("TheOutline"), Symbol("TheCircle")} & {*walk(form)}
-        return not (cut_off and (vague or has(form, "Measured")))
+        return not (sizes and after == "together") and not (owned and sizes & {"Area", "Perimeter"})
 
-    def _skip(self, state: _State) -> Iterator[_Step]:
+    def _may_skip(self, state: _State) -> bool:
+        at, key, content = state.at, self._keys[state.at], self._contents[state.at]
+        if self._kinds[at] == "significant" or self._tokens[at].kind in _SHAPE_NOUNS:
+            return False
+        if self._keys[at + 1 : at + 3] == ["of", "these"]:
+            return False  # "two of these shapes" are more than is drawn
+        is_known = content is not Content.UNKNOWN or at in self._nouns
+        if state.phase is _Phase.BEFORE:
+            return is_known or key in _PAUSES or self._narrates(at)
+        if at in self._idle or key in _CONDITIONS:
+            return True
+        if state.phase is _Phase.GOAL or key in _FURTHER_STEPS or self._matcher.match("asking", at):
+            return False
+        if state.phase is _Phase.LABEL:
+            return is_known and content is not Content.NAME
+        is_order = self._keys[at - 1] in _PAUSES | {"and"} and content is Content.NOTHING and at not in self._function
+        return is_known and not is_order
+
+    def _skipped(self, state: _State) -> _Step:
         at, key = state.at, self._keys[state.at]
-        content = self._contents[at]
-        if state.asked and at not in self._idle:
-            return
-        is_known = content is not Content.UNKNOWN or at in self._nouns or key in _PAUSES
-        if self._kinds[at] == "significant" or not (is_known or self._narrates(at)):
-            return
-        if self._tokens[at].kind in _SHAPE_NOUNS:
-            return
         clean = key in _PAUSES or (state.clean and key == "and")
         follows_name = key in ("and", ",") and state.tied and self._contents[at - 1] is Content.NAME
-        tied = follows_name or content is Content.NAME or (self._kinds[at] == "binding" and key not in ("and", "with"))
-        yield _Step(at, _State(at + 1, state.asked, clean, tied), None, _SKIP_COST * (key not in _PAUSES))
+        binds = self._contents[at] is Content.NAME or (self._kinds[at] == "binding" and key not in ("and", "with"))
+        phase = _Phase.AFTER if state.phase is not _Phase.BEFORE and key in _STOPS | _CONDITIONS else state.phase
+        phase = _Phase.GOAL if phase is _Phase.LABEL and key == "and" else phase  # a second goal may follow
+        return _Step(at, _State(at + 1, phase, clean, follows_name or binds), None, _SKIP_COST * (key not in _PAUSES))
 
     def _narrates(self, at: int) -> bool:
         """Whether a word is in a sentence that only sets the scene, with no word of geometry and no pronoun for one."""
@@ -198,9 +225,24 @@ def _is_about_one_shape(form: Node) -> bool:
     return not is_lettered and (has(form, "OnlyPolygon", "Semicircle") or Symbol("TheCircle") in walk(form))
 
 
-def _tail(end: int) -> float:
-    """Of two goals that leave the same words unread, the longer is the better."""
-    return -end / (LONGEST * LONGEST)
+def _phase(form: Node, state: _State) -> _Phase:
+    asked = [parts(node)[0] for node in walk(form) if head(node) in GOALS]
+    if not asked:
+        return state.phase
+    is_label = isinstance(asked[0], Symbol) and asked[0].name.islower()
+    return _Phase.LABEL if is_label or head(asked[0]) == "InStory" else _Phase.GOAL
+
+
+def _cost(form: Node, group: str, start: int, end: int) -> float:
+    if not _STORY_THINGS.isdisjoint(walk(form)):  # the main grammar has tried these
+        return _SKIP_COST * LONGEST
+    if has(form, "InStory", "Pictured"):  # any closer reading is better
+        return _SKIP_COST * (end - start + 1)
+    if has(form, *GOALS):  # of two goals that leave the same words unread, the longer is the better
+        return (_CLAUSE_COST if group == "clause" else _PHRASE_COST) - end / LONGEST**2
+    if _is_about_one_shape(form):
+        return _SKIP_COST * (end - start)
+    return _CLAUSE_COST if group == "clause" else _PHRASE_COST
 
 
 @cache
@@ -235,7 +277,7 @@ def _with_shapes(form: Node, has_height: bool) -> Node:
 def _with_subjects(clauses: list[Clause]) -> Iterator[Clause]:
     """Says what "it" is: the only shape that the last sentence with one speaks of, or the figure that they make up."""
     for i, clause in enumerate(clauses):
-        if clause.form is None or not (Symbol("Subject") in walk(clause.form) or has(clause.form, "Its")):
+        if clause.form is None or Symbol("Subject") not in walk(clause.form):
             yield clause
             continue
         earlier = [(c.sentence, phrase) for c in clauses[:i] if c.form for phrase in _phrases_in(c.form)]
@@ -253,23 +295,26 @@ def _phrases_in(form: Node) -> Iterator[Node]:
 
 
 def _about(form: Node, phrases: Sequence[Node], words: str) -> Node:
-    is_plural = words.lower().startswith(("th", "each"))
+    is_plural = not {"they", "their", "each"}.isdisjoint(words.lower().split())
     fitting = [phrase for phrase in phrases if (Symbol("Several") in parts(phrase)) == is_plural]
     subject = fitting[0] if len(phrases) == len(fitting) == 1 else None
+    is_whole = not is_plural and (not phrases or len(fitting) < len(phrases) or has(form, *GOALS))
 
     def change(node: Node) -> Node | None:
+        is_pronoun = any(Symbol("Subject") in parts(each) for each in parts(node))
         match head(node), parts(node):
-            case "Its", (measure,) if subject and "its" in words.lower().split():
-                return term("Measured", str(measure).removesuffix("Of"), subject)
-            case "Shows", (phrase,) if Symbol("Subject") in parts(phrase) and subject:
-                return term("Shows", term("Drawn", *parts(subject), *parts(phrase)[1:], "Predicated"))
-            case "Shows", (phrase,) if Symbol("Subject") in parts(phrase) and (
-                is_plural or len(fitting) == len(phrases) > 0
+            case "Measured", (Symbol(name="Area" | "Perimeter" as measure), _) if (
+                is_pronoun and not subject and is_whole
             ):
-                return term("Mention", "Unclear")
-            case "Shows", (phrase,) if Symbol("Subject") in parts(phrase):
-                sizes = map(parts, parts(phrase)[1:])
-                return term("And", *(term("Equal", term("OfThing", f"{size[0]}Of"), size[1]) for size in sizes))
+                return term("TheFigure", f"{measure}Of")
+            case "Shows", (phrase,) if is_pronoun and is_whole and has(phrase, "Sized") and not subject:
+                said = [parts(size) for size in parts(phrase)[1:]]
+                if all(str(size[0]) in ("Area", "Perimeter") for size in said):
+                    return term("And", *(term("Equal", term("OfThing", f"{size[0]}Of"), size[1]) for size in said))
+            case "Drawn", (Symbol(name="Subject"), *sizes) if subject:
+                return term("Drawn", *parts(subject), *sizes, *["Predicated"] * bool(sizes))
+            case "Drawn", (Symbol(name="Subject"), *sizes):
+                return term("Drawn", "Object" if is_whole and not phrases else "Nothing", *sizes)
         return None
 
     return rewritten(form, change)

@@ -17,7 +17,7 @@ from ...cdl import Call, Node, Number, Points, Symbol
 from ...cdl.syntax import walk
 from ..directions import level, plumb
 from ..quantities import measurement
-from ..shapes import ROUND_KINDS, Drawing, DrawnShape
+from ..shapes import ROUND_KINDS, Drawing, DrawnShape, corner_count
 from ..unresolved import Unresolved
 from .forms import head, letters, parts, term
 
@@ -59,10 +59,11 @@ class NounPhrase:
     sizes: tuple[Size, ...]
 
     @classmethod
-    def of(cls, form: Node) -> NounPhrase:
-        kind, *modifiers = parts(form)
+    def of(cls, form: Node, drawing: Drawing) -> NounPhrase:
+        """The kind `Object` is that of the one shape that the picture shows."""
+        kind, *modifiers = parts(as_phrase(form))
         words = frozenset(each.name for each in modifiers if isinstance(each, Symbol))
-        name = str(kind)
+        name = drawing.main_kind if kind == Symbol("Object") else str(kind)
         for adjective in (each for each in _ADJECTIVES if each in words):
             regular = name.replace("Gon", "Regular") if adjective == "Regular" else name
             name = _QUALIFIED.get((name, adjective), regular)
@@ -106,8 +107,8 @@ class Grounding:
         self, forms: Sequence[Node], drawing: Drawing, named: Sequence[Points], number: Callable[[Node], Node]
     ) -> None:
         self.drawing, self._named, self._number = drawing, [set(corners) for corners in named], number
-        nodes = [as_phrase(node) for form in forms for node in walk(form) if head(node) in ("Drawn", "Has", "Alike")]
-        self._phrases = list(dict.fromkeys(map(NounPhrase.of, nodes)))
+        nodes = [node for form in forms for node in walk(form) if head(node) in ("Drawn", "Has", "Alike")]
+        self._phrases = list(dict.fromkeys(NounPhrase.of(node, drawing) for node in nodes))
         self._pools = {phrase: self._pool(phrase) for phrase in self._phrases}
         options = {phrase: self._options(phrase) for phrase in self._phrases}
         self._found = {phrase: groups[0] for phrase, groups in options.items() if len(groups) == 1}
@@ -152,7 +153,8 @@ class Grounding:
         if not all(p in at for p in name):
             return
         if kind not in ROUND_KINDS:
-            yield next((shape for shape in pool if set(shape.corners) == set(name)), DrawnShape(name))
+            if len(name) == corner_count(kind):
+                yield next((shape for shape in pool if set(shape.corners) == set(name)), DrawnShape(name))
             return
         centre = sum(at[p] for p in name) / len(name)
         for shape in pool:
@@ -173,6 +175,8 @@ class Grounding:
             and len(self.drawing.by_size(pool)) < 2
         ):
             return [] if pool == self.drawing.shapes(phrase.kind) else [tuple(pool)] * bool(pool)
+        if "Other" in phrase.words and len(self.drawing.shapes(phrase.kind)) < 2 and not phrase.is_plural:
+            return []  # "another square" is not drawn
         if not pool or len(pool) == count or (len(pool) == 1 and not count):
             return [tuple(pool)] * bool(pool)
         if phrase.names and not phrase.sizes:
@@ -279,6 +283,8 @@ class Grounding:
         taken = {shape for p in others for shape in self._found.get(p, ()) if p.is_plural or p.rank or "New" in p.words}
         if len(left := [group for group in groups if taken.isdisjoint(group)]) == 1:
             return left[0]
+        if "Repeated" in phrase.words and (not phrase.sizes or len(self.drawing.by_size([g[0] for g in left])) == 1):
+            return tuple(shape for group in left for shape in group)  # "a semicircle is drawn on each side"
         if phrase.is_plural or any("New" in p.words and p not in self._found for p in others) or phrase.rank:
             return ()
         outermost = (one for one in left if all(one == other or self.drawing.holds(one[0], other[0]) for other in left))

@@ -19,6 +19,11 @@ _NO_SHAPE = re.compile(
     r"| of (?:the )?(?:length|radius|distance|side\b(?! length| \d)|(?-i:[A-Z]{2}\b))"
 )
 _NEW = re.compile(r"(?i)\b(?:an?|another) (?:(?!the |of |and |in |is |with )[\w*.-]+ ){0,6}$")
+_REPEATED = re.compile(r"(?i)\b(?:on|at|in|inside|from|off|with) (?:each|every|both|either|all)\b")
+# "The smaller one", and "the larger" by itself.
+_PRONOUN = re.compile(
+    r"(?:(?<=[gln]er )|(?<=big )|(?<=large )|(?<=small ))ones?\b|(?:larg|small|bigg)er(?= is| has|[.,?])"
+)
 _ADJECTIVE = re.compile(r"(?i)(?:ar|onal|oidal|-shaped)$")
 _SHAPED = (
     ("in", "shape", "of"),
@@ -29,7 +34,7 @@ _SHAPED = (
 )
 _WHOLE = re.compile(
     r"(?i)\b(?:shows|is|represents) (?:an? |the )?((?:(?!with |and |in )\w+ ){0,7}\w+)"
-    r"|((?:\w+ )?\w+) (?:shown )?(?:below )?(?:is (?:made|formed|composed|shown)|consists)"
+    r"|((?:\w+ )?\w+) (?:shown )?(?:below )?(?:is (?:made|formed|composed|shown|in the shape)|consists|has the shape)"
 )
 
 
@@ -39,6 +44,7 @@ def marked(tokens: Sequence[Token], text: str, lexicon: Lexicon) -> list[Token]:
     An object is a `thing` if the whole picture seems to show it, and else an `other thing`.
     """
     objects = lexicon.inflected("thing", tokens)
+    scenery = lexicon.inflected("word problem", tokens)
     kinds: dict[str, str] = {}  # of the objects that are said to have a shape
     found: list[Token] = []
     at = 0
@@ -50,18 +56,20 @@ def marked(tokens: Sequence[Token], text: str, lexicon: Lexicon) -> list[Token]:
                 kinds |= dict.fromkeys(map(_stem, tokens[at:end]), kind)
                 token, at = token._replace(end=tokens[end - 1].end), end
             found.append(_shape(token, kind, text))
+        elif _PRONOUN.match(text, token.start) and (last := [t for t in found if t.kind in ("singular", "plural")]):
+            found += [token] * (word != "one")
+            found.append(_shape(token, last[-1].text.partition(",")[0], text))
         elif at - 1 in objects and word in kinds:
             found.append(_shape(token, kinds[word], text))
         else:
             if at - 1 in objects and (kind := _shape_after(tokens, at)):
                 kinds[word] = kind
-            found.append(token._replace(kind="other thing") if at - 1 in objects else token)
+            found.append(token._replace(kind="other thing") if at - 1 in objects | scenery else token)
     others = {_stem(token) for token in found if token.kind == "other thing"}
     shown = {word.lower() for match in _WHOLE.finditer(text) for word in (match[1] or match[2]).split()}
+    is_alone = len(others) == 1 and not any(token.kind in ("singular", "plural") for token in found)
     return [
-        token._replace(kind="thing")
-        if token.kind == "other thing" and (len(others) == 1 or token.key in shown)
-        else token
+        token._replace(kind="thing") if token.kind == "other thing" and (is_alone or token.key in shown) else token
         for token in found
     ]
 
@@ -73,7 +81,10 @@ def _stem(token: Token) -> str:
 def _shape(token: Token, kind: str, text: str) -> Token:
     if re.search(r"(?i)(?:(?<![us])s|rhombi|ia)\b(?! of)|s of (?:a )?circ", text[token.start : token.end]):
         return token._replace(kind="plural", text=f"{kind},Several")
-    return token._replace(kind="singular", text=kind + ",New" * bool(_NEW.search(text, 0, token.start)))
+    if not _NEW.search(text, 0, token.start):
+        return token._replace(kind="singular", text=kind)
+    sentence = re.split(r"[.?] ", text[: token.start])[-1] + re.split(r"[.?] ", text[token.start :])[0]
+    return token._replace(kind="singular", text=f"{kind},New" + ",Repeated" * bool(_REPEATED.search(sentence)))
 
 
 def _end_of_object(tokens: Sequence[Token], at: int, objects: set[int], text: str) -> int:

@@ -9,6 +9,7 @@ from . import (
     coordinates,
     drawn,
     instruments,
+    labels,
     lines,
     motions,
     parallels,

@@ -12,19 +12,19 @@ from ....geometry.faces import outline
 from ... import looks
 from ...directions import signed_area
 from ...outlines import pieces, the_polygon
-from ...quantities import is_quantity, quantities_in
+from ...precedence import overrule
 from ...shapes import ROUND_KINDS, DrawnShape
 from ...unresolved import Contradicted, Unresolved
 from ..forms import head, letters, term
-from ..grounding import Group, NounPhrase, as_phrase, filled, rectangle_side
+from ..grounding import Group, NounPhrase, filled, rectangle_side
 from .context import Context, meaning, meaning_of_form, thing, thing_of_form
+from .labels import pictured
 from .regions import measure_of_faces
 
 _OF_CIRCLE = {"Radius": "RadiusOfCircle", "Diameter": "DiameterOfCircle", "Area": "AreaOfCircle"}
 _OF_SECTOR = {"Area": "AreaOfSector", "Perimeter": "PerimeterOfSector", "Arc": "LengthOfArc", "Angle": "MeasureOfArc"}
 _OF_POLYGON = {"Area": "AreaOf", "Perimeter": "PerimeterOf", "Height": "HeightOf", "Angle": "Interior"}
 _LIKE_BLOCKS = ("Rectangle", "Square")
-_QUANTITIES = {"Edge": ("LengthOfLine", "Distance", "DiameterOfCircle", "LengthOfArc"), "Turn": ("MeasureOf",)}
 
 
 def take_as_drawn(context: Context, facts: Iterable[Call], sentence: str) -> None:
@@ -35,7 +35,7 @@ def take_as_drawn(context: Context, facts: Iterable[Call], sentence: str) -> Non
 
 def _grounded(context: Context, form: Node) -> tuple[NounPhrase, Group]:
     """The shapes of a phrase. All that it says of them is stated."""
-    phrase = NounPhrase.of(as_phrase(form))
+    phrase = NounPhrase.of(form, context.grounding.drawing)
     group = context.grounding.shapes(phrase)
     _state_kind(context, phrase, group)
     for size in phrase.sizes:
@@ -45,6 +45,8 @@ def _grounded(context: Context, form: Node) -> tuple[NounPhrase, Group]:
             raise Unresolved
         for shape, amount in pairs:
             context.add(term("Equal", _measure(context, phrase.kind, shape, size.measure), context.namer.named(amount)))
+            if overrule(context.refs.drawn.facts, context.facts[-1])[1]:
+                raise Contradicted  # the words are about another shape than the one that is drawn
     for one, other in pairwise(group) if "Alike" in phrase.words else ():
         context.facts += [(fact,) for fact in looks.congruent(context.grounding.drawing, one, other)]
     return phrase, group
@@ -104,7 +106,7 @@ def alike(context: Context, form: Node) -> None:
 @meaning_of_form("Shows")
 def shows(context: Context, form: Node) -> None:
     """That the picture has some shapes. The parts of a compound shape need not be drawn in full."""
-    phrase, grounding = NounPhrase.of(as_phrase(form)), context.grounding
+    phrase, grounding = NounPhrase.of(form, context.grounding.drawing), context.grounding
     drawing = grounding.drawing
     if phrase.kind == "Square" and _has_grid(context) and phrase.words & {"Each", "Small", "Several"}:
         for size in phrase.sizes:
@@ -118,10 +120,13 @@ def shows(context: Context, form: Node) -> None:
         return
     try:
         _grounded(context, form)
+    except Contradicted:
+        raise
     except Unresolved:
-        if phrase.sizes:
-            raise
-        if phrase.kind in ROUND_KINDS and not drawing.figure.circles:
+        for amount in (amount for size in phrase.sizes for amount in size.amounts):
+            pictured(context, context.namer.named(amount))  # the picture says where it belongs
+        says_more = phrase.count or "Other" in phrase.words
+        if (phrase.kind in ROUND_KINDS and not drawing.figure.circles) or (drawing.is_lone and says_more):
             raise Contradicted from None
         _state_kind(context, phrase, grounding.unclaimed(phrase))
     is_compound = len(drawing.figure.lines) > 4 or drawing.arcs
@@ -199,48 +204,6 @@ def whole(context: Context, measure: Node) -> Node:
     return measure_of_faces(context, list(context.grounding.drawing.faces), str(measure))
 
 
-@thing("TheUnknown")
-def the_unknown(context: Context, *sort: Node) -> Node:
-    """The only `Edge` or `Turn` that the picture labels with an unknown or "?"; or, as `Letter`, the only unknown."""
-    picture = context.refs.drawn
-    labelled = {
-        fact.args[0]: unknowns
-        for fact in picture.facts
-        if fact.name == "Equal"
-        if (unknowns := {n for n in quantities_in(fact.args[1]) if isinstance(n, Symbol)})
-    }
-    labelled |= {
-        call("MeasureOfAngle", a): {Symbol(name)} for name, a in picture.angles.items() if not name.isdecimal()
-    }
-    if sort == (Symbol("Letter"),):
-        found = list(set[Node]().union(*labelled.values()))
-    else:
-        names = _QUANTITIES[str(sort[0])] if sort else ""
-        found = [measure for measure in labelled if head(measure).startswith(names)]
-        found = found if labelled or not sort else _unlabelled(context, str(sort[0]))
-    if len(found) != 1 or picture.unread:
-        raise Unresolved
-    return found[0]
-
-
-def _unlabelled(context: Context, sort: str) -> list[Node]:
-    """The angles that are marked and have no value; or else those sides or angles of a lone polygon that have none."""
-    picture = context.refs.drawn
-    if sort == "Turn" and picture.marked:
-        return [call("MeasureOfAngle", angle) for angle in picture.marked]
-    corners = the_polygon(picture)
-    if len(picture.figure.lines) != len(corners) or picture.figure.circles:
-        return []
-    known = [node for fact in picture.facts for node in walk(fact) if isinstance(node, Call) and is_quantity(node)]
-    if sort == "Edge":
-        given = [set(node.words[0]) for node in known if node.name == "LengthOfLine"]
-        return [call("LengthOfLine", side) for side in pairwise(corners + corners[:1]) if set(side) not in given]
-    vertices = {node.words[0][1] for node in known if node.name == "MeasureOfAngle"}
-    vertices |= {fact.words[0][1] for fact in picture.facts if fact.name == "PerpendicularBetweenLine"}
-    ring = corners * 2
-    return [call("MeasureOfAngle", ring[i : i + 3]) for i in range(len(corners)) if ring[i + 1] not in vertices]
-
-
 @meaning("SquareCorners")
 def square_corners(context: Context) -> None:
     drawing = context.grounding.drawing
@@ -311,6 +274,14 @@ def centres(context: Context) -> None:
     take_as_drawn(context, facts, "The centres are taken to be where they are drawn.")
 
 
+@meaning("EqualCircles")
+def equal_circles(context: Context) -> None:
+    drawing = context.grounding.drawing
+    groups = drawing.by_size([DrawnShape((), name) for name in drawing.figure.circles])
+    facts = (fact for group in groups for pair in pairwise(group) for fact in looks.congruent(drawing, *pair))
+    take_as_drawn(context, facts, "Circles and arcs that are drawn with the same radius are taken to have it.")
+
+
 @meaning("Proportions")
 def proportions(context: Context) -> None:
     drawing = context.grounding.drawing
@@ -356,8 +327,7 @@ def in_unit(context: Context, unit: Node) -> None:
 @meaning("Removed")
 def removed(context: Context) -> None:
     """Something is cut out, and the picture must show that it is: it is more than a plain shape."""
-    figure = context.grounding.drawing.figure
-    if len(figure.lines) + 3 * len(figure.circles) < 5 and not context.grounding.drawing.arcs:
+    if context.grounding.drawing.is_lone:
         raise Contradicted
     square_corners(context)
 
@@ -401,3 +371,24 @@ def the_drawn_chord(context: Context) -> Node:
     chords = [ends for line in figure.lines if len(ends := [p for p in line if p in circle.points]) == 2]
     (chord,) = (c for c in chords if context.grounding.drawing.distance(circle.centre, *c) > circle.radius / 10)
     return term("LengthOfLine", "".join(chord))
+
+
+@thing_of_form("Overlap")
+def overlap(context: Context, measure: Node, *form: Node) -> Node:
+    """What two shapes have in common: those of a phrase, or else the only two that the question speaks of."""
+    grounding = context.grounding
+    one, other = _grounded(context, form[0])[1] if form else dict.fromkeys(grounding.all_shapes())
+    faces = [face for face in grounding.drawing.faces_in(one) if face in grounding.drawing.faces_in(other)]
+    return measure_of_faces(context, faces, str(measure))
+
+
+@thing("Border")
+def border(context: Context, measure: Node) -> Node:
+    """A path or a frame: the face that has all the rest of the figure inside it."""
+    drawing = context.grounding.drawing
+    groups = pieces(drawing.faces)
+    (face, *beside) = max(groups, key=lambda group: abs(signed_area(outline(group[0], drawing.figure))))
+    area = measure_of_faces(context, [face], str(measure))
+    if len(groups) != 2 or beside or head(area) != "Sub" or drawing.drawn.shaded not in ((), (face,)):
+        raise Unresolved
+    return area

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ....cdl import Call, Node, Points, Symbol, canonical, parse_statement
 from ... import directions
-from ...outlines import the_polygon
+from ...outlines import corners_of, the_polygon
 from ...unresolved import Unresolved
 from ..forms import letters, name_of, term
 from .context import Context, follows, meaning, thing
@@ -113,6 +113,9 @@ def only_polygon(context: Context, count: Node, *of_kind: Node) -> Node:
     """The only polygon with so many corners that the question names, or else the picture's, or a new one."""
     refs, wanted = context.refs, "".join(map(str, of_kind))
     named = [p for p in refs.polygons if len(p) == int(str(count))]
+    filled = corners_of(refs.figure, refs.drawn.shaded)
+    if named and len(filled) == len(named[0]) and set(filled) != set(named[0]):
+        raise Unresolved  # it may be the shaded one
     if named or refs.at:
         (corners,) = named or [the_polygon(refs.drawn, int(str(count)), wanted)]
     elif refs.lettered:

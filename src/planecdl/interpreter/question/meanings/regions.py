@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import cmath
+import math
 from collections.abc import Sequence
 
 from ....cdl import Call, Node, Number, Points, Symbol, call
@@ -13,6 +15,7 @@ from ...unresolved import Unresolved
 from ..forms import invented, term
 from .context import Context, meaning, thing
 
+_PLAINLY = 60  # degrees, from a half turn
 SECTOR_ANGLE = Symbol(invented("t"))  # of a sector that has neither letters nor a picture
 
 
@@ -79,11 +82,20 @@ def measure_of_faces(context: Context, faces: Sequence[Call], measure: str) -> N
     if not faces:
         raise Unresolved
     holes = [hole for face in faces for hole in _holes(context.refs.figure, face)]
+    for arc in (edge for face in faces for edge in face.words if len(edge) == 3):
+        if len(context.refs.ring(arc[0])) == 2 and abs((sweep := _degrees(context.refs.figure, arc)) - 180) > _PLAINLY:
+            ends = term("MeasureOfArc", "".join(arc)), Number("180")  # a right angle alone leaves the side open
+            context.add(term("Less", *(ends if sweep < 180 else ends[::-1])))
     if measure == "PerimeterOf":
         lengths = {1: "PerimeterOfCircle", 2: "LengthOfLine", 3: "LengthOfArc"}
         return _total([term(lengths[len(edge)], "".join(edge)) for edge in boundary([*faces, *holes])])
     area = _total([_area(context, face) for face in faces])
     return term("Sub", area, _total([_area(context, hole) for hole in holes])) if holes else area
+
+
+def _degrees(figure: Figure, arc: Points) -> float:
+    first, last = (figure.points[p] - figure.circles[arc[0]].centre for p in arc[1:])
+    return math.degrees(cmath.phase(last * first.conjugate())) % 360
 
 
 def _area(context: Context, face: Call) -> Node:
