@@ -136,7 +136,8 @@ class Conditions:
         if len(x) and (self._loose_polygons or closed):
             positions = self.space.positions(x)
             for corners in self.corners_of_loose_polygons(positions):
-                good &= is_simple(corners).reshape(len(x), -1).all(1)
+                # A face may be written through a point that a fact then puts on one of its sides.
+                good &= is_simple(corners, self.constraints.layout.has_shapes).reshape(len(x), -1).all(1)
             for fan in closed:
                 good &= ~overwound(fan, positions, self.space.points)
         return good
@@ -166,10 +167,10 @@ class Conditions:
         return np.asarray(np.minimum(gaps, apart.min(0)))
 
     def flat_corners(self, x: Array) -> Array:
-        """Which figures have a polygon that runs straight on, or straight back, at one of its corners."""
+        """Which figures have a polygon that runs straight on at one of its corners."""
         positions, flat = self.space.positions(x), np.zeros(len(x), bool)
         for polygon in self.constraints.polygons:
-            flat |= np.abs(np.sin(turns(positions[:, [self.space.points[p] for p in polygon]]))).min(1) < FINEST
+            flat |= np.abs(turns(positions[:, [self.space.points[p] for p in polygon]])).min(1) < FINEST
         return flat
 
     def distinct(self, x: Array) -> Array:

@@ -14,7 +14,7 @@ from ..cdl import Call, Points
 from ..cdl.canonical import walk_edges
 from .space import Array
 
-_SLACK = 1e-6  # in radians
+_SLACK, _FOLDED = 1e-6, 1e-9  # in radians
 
 
 class Fan(NamedTuple):
@@ -67,10 +67,18 @@ def _following(count: int) -> list[int]:
     return [*range(1, count), 0]
 
 
-def is_simple(corners: Array) -> Array:
-    """Which polygons do not cross themselves. Each row holds one polygon's corners."""
+def is_simple(corners: Array, may_fold: bool = False) -> Array:
+    """Which polygons do not cross themselves. Each row holds one polygon's corners.
+
+    One that runs back along a side counts only with `may_fold`.
+    """
     bends = turns(corners)
-    simple = np.abs(np.abs(bends.sum(1)) - math.tau) < 1e-3
+    winding = np.abs(bends.sum(1))
+    simple = np.abs(winding - math.tau) < 1e-3
+    if np.count_nonzero(folds := np.abs(bends) > math.pi - _FOLDED):
+        # Rounding decides which way a fold turns, and so adds or takes away a whole turn.
+        folded = folds.any(1)
+        simple[folded] = may_fold & (np.abs((bends * ~folds).sum(1)) + math.pi * folds.sum(1) > math.tau - 1e-3)[folded]
     # Two loops can cancel, but only in a polygon that turns both ways.
     if corners.shape[1] > 4 and (suspects := simple & (np.abs(bends).sum(1) > math.tau + 1e-3)).any():
         start = corners[suspects]
@@ -82,6 +90,6 @@ def is_simple(corners: Array) -> Array:
 
 
 def reflex_corners(corners: Array) -> Array:
-    """How many reflex corners each polygon has. Each row holds one polygon's corners."""
+    """How many reflex or folded corners each polygon has. Each row holds one polygon's corners."""
     bends = turns(corners)
-    return np.asarray((bends * bends.sum(1, keepdims=True) < -_SLACK).sum(1))
+    return np.asarray(((bends * bends.sum(1, keepdims=True) < -_SLACK) | (np.abs(bends) > math.pi - _FOLDED)).sum(1))
