@@ -15,6 +15,7 @@ from ..interpreter.protocol import Candidate, Interpretation, Interpreter, Refus
 from ..solver import ANSWERED, Solution, Solver, Task
 from ..solver.numeric import NumericSolver
 from .answering import joined, result_of
+from .claims import refuted
 from .confidence import shipped_calibrations
 from .deciding import Decision, decide
 from .last_step import with_last_step
@@ -146,6 +147,7 @@ class Pipeline:
             solution = self._llm.solve(task).noting(selection.solution.message)
         else:
             solution = self.solver.explain(task, self.solver.solve(task))
+        solution = refuted(solution, candidate, request)
         if solution.status in ANSWERED and candidate.unchecked:
             solution = replace(solution, status="unchecked")
         if solution.is_number and candidate.last_step and self.solver.name != "llm":

@@ -44,7 +44,7 @@ class Solution:
 
     `over_limit` marks an `error` that is due to a size limit. `advice` explains a refusal without any value of the
     goal, so that it can be shown to whoever mends the CDL. `points` are those of one figure that fits an answer, in
-    the problem's units.
+    the problem's units. `fails_in_general` marks an `underdetermined` claim that needs a special figure to hold.
     """
 
     status: Status
@@ -60,6 +60,7 @@ class Solution:
     truth: bool | None = None
     over_limit: bool = False
     advice: str | None = None
+    fails_in_general: bool = False
     points: Mapping[str, complex] = field(default_factory=dict, compare=False)
 
     @property

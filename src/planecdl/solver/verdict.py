@@ -178,7 +178,9 @@ def _decide(fits: Fits, goal: Call, places: int | None) -> Solution:
     holds = np.concatenate([_holds(case, claim, places if value is not None else None) for case in cases])
     if not holds.all() and (holds.any() or any(_can_hold(case, claim) for case in cases)):
         message = "the givens do not settle it: it holds in some figures that fit and not in others"
-        return Solution("ambiguous" if holds.any() else "underdetermined", message=message, advice=message)
+        if holds.any():
+            return Solution("ambiguous", message=message, advice=message)
+        return Solution("underdetermined", message=message, advice=message, fails_in_general=True)
     truth, construction = bool(holds.all()), cases[0].construction
     points = construction.named_points(cases[0].x[construction.gaps(cases[0].x).argmax()])
     answer = str(truth).lower()
