@@ -6,20 +6,18 @@ import math
 from collections.abc import Sequence
 from enum import Enum
 from itertools import combinations, pairwise
-from typing import Any
 
-from ..cdl import VOCABULARY, Call, Name, Node, Number, Points, Symbol
+from ..cdl import Call, Node, Points
 from ..cdl.canonical import walk_edges
-from ..cdl.entry import POLYGONS
 from ..cdl.shapes import Arc, Curve, HalfPlane, Region, Straight, WholeCircle
 from ..errors import InputError, LimitError, quote
 from . import curves, regions, terms
+from .arithmetic import DEGREE, operate
 from .layout import ORIGIN, X_AXIS, Layout
+from .meanings import meaning, value
 from .terms import Term, as_term
 
-DEGREE = math.pi / 180
 MAX_CONDITIONS = 2500
-UNKNOWN_SIZE = 10.0  # unknowns are searched in tens, to match coordinates of about 1
 # A directed angle is measured from a little below zero, so that a search can unfold one that starts inside out.
 _ANGLE_CUT = -0.3
 
@@ -62,7 +60,7 @@ class Constraints:
     def add(self, statement: Call) -> None:
         """Records what a construction statement or a fact requires. An error names the statement."""
         try:
-            self._meaning(statement)
+            meaning(self, statement)
             if len(self.zeros) + len(self.positives) + len(self.non_negatives) > MAX_CONDITIONS:
                 raise LimitError(f"with it there are more than the limit of {MAX_CONDITIONS:,} equations and bounds")
         except InputError as error:
@@ -71,81 +69,14 @@ class Constraints:
     def measure(self, node: Node) -> Term:
         """An expression's value in the problem's own units."""
         try:
-            return self._value(node).at_degree(0)
+            return value(self, node).at_degree(0)
         except InputError as error:
             raise error.at(quote(str(node))) from None
 
-    def _meaning(self, node: Call) -> Any:
-        """Applies a row's meaning, which gives a term for an attribute and a shape for a curve or region."""
-        entry = VOCABULARY[node.name]
-        assert entry.meaning is not None
-        for kind, letters in entry.names_in(node) if entry.role != "construction" else ():
-            if kind in POLYGONS:
-                self.polygon(*letters)
-            elif kind == "arc" or (kind == "circle" and not self.layout.has_shapes):
-                self.on_circle(*letters)
-            elif kind == "line":
-                self._apart(*letters)
-        if entry.takes_only_names:
-            return entry.meaning(self, *entry.bind(node.words) or ())
-        args: list[Any] = []
-        for position, arg in enumerate(node.args):
-            if isinstance(arg, Name):
-                args += arg.letters
-            elif isinstance(arg, Call) and entry.kind(position) != "value":
-                args.append(self._meaning(arg))
-            else:
-                args.append(self._value(arg))
-        return entry.meaning(self, *args)
-
     def region(self, node: Call) -> Region:
         """What a call such as `Disk(O)` denotes."""
-        region: Region = self._meaning(node)
+        region: Region = meaning(self, node)
         return region
-
-    def _value(self, node: Node) -> Term:
-        if isinstance(node, Number):
-            return as_term(float(node.text))
-        if isinstance(node, Symbol):
-            if node.name == "pi":
-                return as_term(math.pi)
-            self.unknowns[node.name] = None
-            return Term({("unknown", node.name): UNKNOWN_SIZE})
-        assert isinstance(node, Call)
-        if VOCABULARY[node.name].role == "attribute":
-            return as_term(self._meaning(node))
-        return self._operate(node.name, *map(self._value, node.args))
-
-    def _operate(self, name: str, first: Term, *rest: Term) -> Term:
-        match name:
-            case "Add":
-                return sum(rest, first)
-            case "Mul":
-                return math.prod(rest, start=first)
-            case "Sub":
-                return first - rest[0]
-            case "Div":
-                return first / rest[0]
-            case "Neg":
-                return -first
-            case "Abs":
-                return terms.absolute(first)
-            case "Min":
-                return terms.least(first, *rest)
-            case "Max":
-                return terms.greatest(first, *rest)
-            case "Ceil":
-                return -terms.apply("floor", -first)
-            case "Pow" if rest[0].constant in (2, 3):
-                return first * first if rest[0].constant == 2 else first * first * first
-            case "Sqrt" if first.constant is None:
-                self.non_negatives.append(first)
-                return terms.apply("root", first)
-            case "Sqrt":
-                return terms.apply("pow", first, as_term(0.5))
-            case "Sin" | "Cos" | "Tan":
-                return terms.apply(name.lower(), first * DEGREE)
-        return terms.apply(name.lower(), first, *rest)
 
     def _once(self, *key: str) -> bool:
         """True the first time that a condition is stated."""
@@ -153,7 +84,8 @@ class Constraints:
         self._stated.add(key)
         return fresh
 
-    def _apart(self, a: str, b: str) -> None:
+    def apart(self, a: str, b: str) -> None:
+        """Requires two points to differ."""
         if (a, b) not in self._kept_apart and not self.layout.in_line(a, b):
             self._kept_apart.update(((a, b), (b, a)))
             self.positives.append(terms.length((a, b)))
@@ -283,7 +215,7 @@ class Constraints:
         elif isinstance(curve, Arc):
             raise InputError("say how the circles touch, with ExternallyTangent(O,P) or InternallyTangent(O,P)")
         else:  # either the circle reaches just to the other's near side, or it surrounds the other
-            self._apart(centre, self.centre(curve.circle))
+            self.apart(centre, self.centre(curve.circle))
             around = gap + self.radius(curve.circle) * 2
             gap = terms.select(radius * 2 - terms.absolute(gap) - around, around, gap)
         self.equal(terms.absolute(gap), radius)
@@ -319,8 +251,8 @@ class Constraints:
             self.balanced([image], [p])
             return
         arms, reach = ((centre, p), (centre, image)), self.length(centre, p)
-        self.equal(terms.along(*arms), reach * self._operate("Cos", degrees))
-        self.equal(terms.across(*arms), reach * self._operate("Sin", degrees))
+        self.equal(terms.along(*arms), reach * operate("Cos", degrees))
+        self.equal(terms.across(*arms), reach * operate("Sin", degrees))
 
     def convex(self, *corners: str) -> None:
         corners = self.layout.true_corners(corners)
@@ -360,7 +292,7 @@ class Constraints:
 
     def on_circle(self, circle: str, *points: str) -> None:
         centre, rim = self.centre(circle), self.layout.rim(circle)
-        self._apart(centre, rim)
+        self.apart(centre, rim)
         for p in points:
             if p != rim and self._once("on", circle, p):
                 self.equal(self.length(centre, p), self.radius(circle))
@@ -369,7 +301,7 @@ class Constraints:
                 self._turns_left(*corner)
         elif len(points) > 1:
             for side in regions.sides(points):
-                self._apart(*side)
+                self.apart(*side)
             self.convex(*points)
 
     def balanced(self, these: Sequence[str], those: Sequence[str]) -> None:
@@ -403,7 +335,7 @@ class Constraints:
         known = ("left" if len(corners) == 3 else "polygon", *min(turns)) in self._stated
         if not known and self._once("either way", *min(turns)):
             for i in range(len(corners)):
-                self._apart(corners[i - 1], corners[i])
+                self.apart(corners[i - 1], corners[i])
             self.positives.append(terms.absolute(terms.signed_area(corners)))
             self.polygons += [corners] * (len(corners) > 3)
 
@@ -414,7 +346,7 @@ class Constraints:
             self.positives.append(terms.signed_area(corners))
             self.polygons.append(corners)
             for i in range(len(corners)):
-                self._apart(corners[i - 1], corners[i])
+                self.apart(corners[i - 1], corners[i])
 
     def face(self, *edges: Points) -> None:
         path, closed = walk_edges(edges)
@@ -435,7 +367,7 @@ class Constraints:
             self._counter_clockwise(corners)
         for edge in edges:
             if len(edge) == 2:
-                self._apart(*edge)
+                self.apart(*edge)
 
     def _signed_curved_area(self, edges: Sequence[Points], path: list[str]) -> Term:
         area = terms.signed_area(path[:-1])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .construct import Construction
-from .search import Fits
+from .fits import Fits
 from .sensitivity import FREE
 from .space import Array
 from .starts import most_promising

@@ -13,8 +13,8 @@ from ..cdl import Call, Problem, Symbol, call
 from ..cdl.syntax import walk
 from ..cdl.vocabulary import points_and_circles
 from ..geometry.construct import Construction
+from ..geometry.fits import Fits
 from ..geometry.layout import ORIGIN, X_AXIS
-from ..geometry.search import Fits
 from ..geometry.sensitivity import free_directions
 from ..geometry.space import Array
 

@@ -12,7 +12,8 @@ from ..cdl import Call, Problem
 from ..cdl.entry import POLYGONS
 from ..cdl.vocabulary import named_things, points_and_circles
 from ..errors import OutOfTime
-from ..geometry.search import Fits, find_figures, loosest_orientation, quick_search
+from ..geometry.fits import Fits
+from ..geometry.search import find_figures, loosest_orientation, quick_search
 from .protocol import Solution, Task
 
 NO_FIGURE = "no figure was found that fits"

@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..cdl import Call, Node, Number
-from ..geometry.search import Fits, find_figures
+from ..geometry.fits import Fits
+from ..geometry.search import find_figures
 from ..geometry.system import System
 
 MAX_CASES = 600

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.search import FLAT_ROUNDING, NUDGE_STEP, Fits, across_pieces
+from ..geometry.fits import FLAT_ROUNDING, NUDGE_STEP, Fits
+from ..geometry.search import across_pieces
 from ..geometry.sensitivity import errors
 from ..geometry.space import Array
 

@@ -14,7 +14,8 @@ from ..answers.values import close
 from ..cdl import VOCABULARY, Call, Node, Number, Problem, Symbol
 from ..cdl.syntax import walk
 from ..geometry.constraints import Orientation
-from ..geometry.search import Fits, find_figures, quick_search
+from ..geometry.fits import Fits
+from ..geometry.search import find_figures, quick_search
 from ..geometry.sensitivity import free_directions
 from ..geometry.starts import has_unknown
 from .protocol import Solution, Task

@@ -13,7 +13,8 @@ from ..answers.values import decimal
 from ..cdl import Call
 from ..geometry.anatomy import jumps
 from ..geometry.extrema import extremum
-from ..geometry.search import Fits, find_figures, resampled
+from ..geometry.fits import Fits
+from ..geometry.search import find_figures, resampled
 from ..geometry.space import Array
 from .advice import how_they_differ, why_free
 from .conflicts import NO_FIGURE

@@ -15,7 +15,8 @@ from ...cdl.vocabulary import points_and_circles
 from ...errors import InputError
 from ...geometry.checking import violation
 from ...geometry.constraints import Orientation
-from ...geometry.search import Fits, find_figures
+from ...geometry.fits import Fits
+from ...geometry.search import find_figures
 from .polynomial import is_constant
 from .step import AUXILIARY, GIVEN, Step
 

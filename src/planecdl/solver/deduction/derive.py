@@ -12,7 +12,8 @@ from itertools import chain, islice
 from ...cdl import Problem
 from ...cdl.wording import Language
 from ...errors import InputError, OutOfTime
-from ...geometry.search import Fits, find_figures
+from ...geometry.fits import Fits
+from ...geometry.search import find_figures
 from . import auxiliary
 from .checker import Checker, claim_of, holds_in_all
 from .engine import Engine, identity, topics_of

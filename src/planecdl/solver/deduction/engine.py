@@ -19,9 +19,9 @@ from .checker import claim_of
 from .deadline import check_time
 from .elimination import SECOND_ROOT, Elimination, Equation, has_second_root
 from .facts import Claim, Fact, concluded, instantiate, stated, steps_of
+from .matching import Matcher
 from .measuring import GOAL
 from .notation import STEP, Binding, Case, Rule, Topic
-from .patterns import Matcher
 from .polynomial import Polynomial, equation_key, is_constant, variables, with_values, without_common_factor
 from .quantities import Quantities
 from .rules.algebra import INVERSE_RATIO, SUBSTITUTION

@@ -10,7 +10,7 @@ import numpy as np
 from ...cdl import VOCABULARY, Call, Name, Node, Symbol, call
 from ...cdl.syntax import walk
 from ...geometry.constraints import Constraints, Orientation
-from ...geometry.search import Fits
+from ...geometry.fits import Fits
 from ...geometry.system import System
 from .polynomial import is_arithmetic, is_constant
 

@@ -1,99 +1,35 @@
-"""The configurations that rules look for in a scene, such as `triangle(ABC)` or `between(AMB)`, and their join.
+"""The configurations that rules look for in a scene, such as `triangle(ABC)` or `between(AMB)`.
 
-A relation lists every tuple of points that stands in it, and a test judges points that are already bound. A name
-from CDL, such as `AreaOfCircle(O)`, lists the places where the problem names that measure or statement. What the
-figure shows only proposes a theorem: its premises must still be derived.
+Each is a relation, which lists every tuple of points that stands in it.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, pairwise, permutations, product
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, permutations, product
+from typing import TYPE_CHECKING
 
-from ...cdl import Call, Node, Points
+from ...cdl import Points
 from ...cdl.canonical import walk_edges
 from ...cdl.entry import POLYGONS
 from ...cdl.vocabulary import named_things
-from .deadline import check_time
-from .notation import Binding
+from .predicates import close, equal, opposite_sides, parallel, square_corner
 from .scene import TOLERANCE, Scene
-from .statements import letters_in
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from .matching import Matcher
+
 Rows = Iterable[Points]
 
 RELATIONS: dict[str, Callable[[Matcher], Rows]] = {}
-TESTS: dict[str, Callable[..., bool]] = {}
 
 _MAX_LOOKALIKES = 200  # pairs of similar triangles; a very symmetric figure has thousands
-
-
-class Matcher:
-    """Finds patterns in one scene, listing each relation once."""
-
-    def __init__(self, scene: Scene, named: Sequence[Node], deadline: float) -> None:
-        self.scene, self._named, self._deadline = scene, named, deadline
-        self._rows: dict[str, list[Points]] = {}
-        self._indexes: dict[tuple[str, int, tuple[int, ...]], dict[Points, list[Points]]] = {}
-
-    def rows(self, name: str) -> list[Points]:
-        if name not in self._rows:
-            self._rows[name] = list(self._in_time(RELATIONS[name](self) if name in RELATIONS else self._mentions(name)))
-        return self._rows[name]
-
-    def _in_time(self, items: Iterable[T]) -> Iterator[T]:
-        for item in items:
-            check_time(self._deadline)
-            yield item
-
-    def _mentions(self, name: str) -> Rows:
-        problem = self.scene.problem
-        asked = problem.goal.args if problem.goal else ()
-        calls = (node for node in (*self._named, *problem.facts, *asked) if isinstance(node, Call))
-        return dict.fromkeys(letters_in(node) for node in calls if node.name == name)
-
-    def matches(self, pattern: Sequence[tuple[str, Points]], binding: Binding) -> list[Binding]:
-        """Every way to extend a binding so that the whole pattern holds."""
-        found, bound = [binding], set(binding)
-        for name, letters in pattern:
-            if not found:
-                break
-            if name in TESTS:
-                found = [b for b in found if TESTS[name](self.scene, *(b[letter] for letter in letters))]
-                continue
-            places = tuple(i for i, letter in enumerate(letters) if letter in bound)
-            index = self._index(name, len(letters), places)
-            found = [
-                {**b, **dict(zip(letters, row, strict=True))}
-                for b in self._in_time(found)
-                for row in index.get(tuple(b[letters[i]] for i in places), ())
-            ]
-            bound.update(letters)
-        return found
-
-    def _index(self, name: str, size: int, places: tuple[int, ...]) -> dict[Points, list[Points]]:
-        if (name, size, places) not in self._indexes:
-            index = self._indexes[name, size, places] = {}
-            for row in self.rows(name):
-                if len(row) == size:
-                    index.setdefault(tuple(row[i] for i in places), []).append(row)
-        return self._indexes[name, size, places]
 
 
 def relation(function: Callable[[Matcher], Rows]) -> Callable[[Matcher], Rows]:
     RELATIONS[function.__name__] = function
     return function
-
-
-def test(function: Callable[..., bool]) -> Callable[..., bool]:
-    TESTS[function.__name__] = function
-    return function
-
-
-def _close(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=TOLERANCE)
 
 
 def _dihedral(corners: Points) -> Iterator[Points]:
@@ -102,61 +38,6 @@ def _dihedral(corners: Points) -> Iterator[Points]:
 
 
 # Points and lines.
-
-
-@test
-def ordered(scene: Scene, *points: str) -> bool:
-    """Picks one of the namings that a symmetric pattern has."""
-    return all(a < b for a, b in pairwise(points))
-
-
-@test
-def first(scene: Scene, *points: str) -> bool:
-    """Picks one of the two orders in which two figures can be compared."""
-    return points[: len(points) // 2] < points[len(points) // 2 :]
-
-
-@test
-def distinct(scene: Scene, *points: str) -> bool:
-    return len(set(points)) == len(points)
-
-
-@test
-def same_side(scene: Scene, p: str, q: str, a: str, b: str) -> bool:
-    return scene.side(p, a, b) * scene.side(q, a, b) > 0
-
-
-@test
-def opposite_sides(scene: Scene, p: str, q: str, a: str, b: str) -> bool:
-    return scene.side(p, a, b) * scene.side(q, a, b) < 0
-
-
-@test
-def equal(scene: Scene, a: str, b: str, c: str, d: str) -> bool:
-    return _close(scene.length(a, b), scene.length(c, d))
-
-
-@test
-def parallel(scene: Scene, a: str, b: str, c: str, d: str) -> bool:
-    """AB and CD lie on two different parallel lines."""
-    turn = (scene.at[b] - scene.at[a]) * (scene.at[d] - scene.at[c]).conjugate()
-    return abs(turn.imag) < TOLERANCE * abs(turn) and scene.side(c, a, b) != 0
-
-
-@test
-def perpendicular(scene: Scene, a: str, b: str, c: str, d: str) -> bool:
-    turn = (scene.at[b] - scene.at[a]) * (scene.at[d] - scene.at[c]).conjugate()
-    return abs(turn.real) < TOLERANCE * abs(turn)
-
-
-@test
-def not_parallel(scene: Scene, *points: str) -> bool:
-    return not parallel(scene, *points)
-
-
-@test
-def square_corner(scene: Scene, a: str, vertex: str, c: str) -> bool:
-    return vertex not in (a, c) and _close(abs(scene.turn(a, vertex, c)), 90)
 
 
 @relation
@@ -248,7 +129,7 @@ def bisecting(m: Matcher) -> Rows:
     """PAVB: VP is drawn and bisects ∠AVB. Here every point of a ray may name it."""
     scene = m.scene
     for v, a, p, b in m.rows("split"):
-        if _close(scene.turn(a, v, p), scene.turn(p, v, b)):
+        if close(scene.turn(a, v, p), scene.turn(p, v, b)):
             names = ([q for q in scene.neighbours[v] if scene.ray(v, q) == ray] for ray in (p, a, b))
             yield from ((inner, start, v, end) for inner, start, end in product(*names))
 
@@ -437,12 +318,6 @@ def tangent(m: Matcher) -> Rows:
                 yield p, a, name
 
 
-@test
-def in_turn(scene: Scene, *points: str) -> bool:
-    """Points on a circle come in this order, counter-clockwise."""
-    return all(scene.side(points[0], b, c) > 0 for b, c in pairwise(points[1:]))
-
-
 @relation
 def minor(m: Matcher) -> Rows:
     """OAB: the arc from A counter-clockwise to B is less than a semicircle."""
@@ -468,5 +343,5 @@ def cyclic(m: Matcher) -> Rows:
         corners = {a, b, c, d}
         is_new = a == min(corners) and b < d and not any(corners <= set(ring) for ring in scene.circles.values())
         is_joined = (a, c) in scene.line_through and (b, d) in scene.line_through
-        if is_new and is_joined and _close(scene.turn(a, c, b), scene.turn(a, d, b)):
+        if is_new and is_joined and close(scene.turn(a, c, b), scene.turn(a, d, b)):
             yield from permutations(sorted(corners))
