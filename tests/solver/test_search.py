@@ -10,6 +10,8 @@ from ambiguous_problems import outcome
 
 import planecdl
 from planecdl.cdl import parse_problem
+from planecdl.geometry.constraints import Orientation
+from planecdl.geometry.construct import Construction
 from planecdl.geometry.polynomials import real_roots
 from planecdl.geometry.precision import refined_goal
 from planecdl.geometry.search import find_figures
@@ -106,6 +108,40 @@ def test_a_goal_that_hardly_varies_is_not_fixed(cdl):
     assert solve(cdl).status == "underdetermined"
 
 
+@pytest.mark.parametrize(("goal", "value"), [("Maximum", 5), ("Minimum", 4)])
+def test_a_triangle_that_fits_only_by_growing_without_bound_is_none(goal, value):
+    heights = "HeightOfTriangle(ABC)=4, HeightOfTriangle(BCA)=12, Integer(HeightOfTriangle(CAB))"
+    assert solve(f"Polygon(ABC) {heights} {goal}(HeightOfTriangle(CAB))").value == value
+
+
+@pytest.mark.parametrize(
+    ("cdl", "forced", "regular"),
+    [
+        (TRIANGLE + "AB=2x+1, BC=7, AB=BC, Value(x)", True, True),
+        (TRIANGLE + "AB=3, BC=4, Value(AC)", False, True),
+        (TRIANGLE + "AB=x, x^2-5x+6=0, Value(x)", False, True),
+        ("x*y=0, Value(y)", False, False),
+    ],
+)
+def test_a_construction_knows_what_it_may_have_missed(cdl, forced, regular):
+    drafts = Construction(parse_problem(cdl), Orientation.DIRECTED).build(32, np.random.default_rng(0))
+    assert (drafts.complete, drafts.forced, drafts.regular) == (False, forced, regular)
+
+
+def test_figures_that_share_their_first_choice_count_as_one():
+    # Hardly any first choice is in the narrow range, so the figures that fit are all copies of a few.
+    cdl = TRIANGLE + "AB=1, Collinear(APB) 0.3<AP<0.4, Value(AP)"
+    drafts = Construction(parse_problem(cdl), Orientation.DIRECTED).build(96, np.random.default_rng(1))
+    assert 0 < drafts.independent < 10 < len(drafts.figures)
+    assert solve(cdl).status == "underdetermined"
+
+
+def test_only_a_face_may_fold_back_along_a_side():
+    face = "Shape(AB,BO,OC,CA) Cocircular(O,ABC) Centre(O,O) Diameter(AB,O) ∠COB=70, "
+    assert {solve(f"{face} AB={size}, Value(∠CAB)").answer for size in range(1, 7)} == {"35"}
+    assert solve("Polygon(ABCD) AB=5, BC=17, CD=5, DA=9, BD=12, Value(AC)").status == "inconsistent"
+
+
 def test_a_root_at_infinity_is_none():
     assert solve("(x-2)/x=1, Value(x)").status == "inconsistent"
 
@@ -138,6 +174,7 @@ def test_a_multiple_root_is_found_once_and_exactly():
         ("RightTriangle(ABC) AB=1, BC=1, GoalCDL: Equal(AC,1.41421356)", "false"),
         ("Parallelogram(ABCD) GoalCDL: Equal(∠CBA+∠DCB,180)", "true"),
         ("Polygon(ABC) Orthocenter(H,ABC) Circumcenter(O,ABC) Centroid(G,ABC) Relation(Collinear(OGH))", "true"),
+        ("Diameter(AB,O) Perpendicular(PA,BA) Relation(Tangent(AP,O))", "true"),
         ("Square(ABCD) Relation(AB<BC)", "false"),
         ("Square(ABCD) AB=Sqrt(2), Relation(Integer(AC))", "true"),
         ("Square(ABCD) AB=2, Relation(Integer(AC))", "false"),

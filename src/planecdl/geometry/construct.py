@@ -24,6 +24,8 @@ FITS = 1e-20  # the sum of squared residuals below which a figure fits
 _THINNEST = 1e-7  # the least margin by which a figure that is built keeps a bound
 _POLE = 1e13  # a bound this large has no value, like the slope of a vertical line
 _NEARLY_FITS = 1e-4
+_DWARFED = 1e-3  # given lengths that are this share of a figure are small beside it
+_NEAR_MISS = 1e-2
 _POLISHED = ROUNDING**2 / 4
 _SAMPLES_PER_START, _LEAST_STARTS, _MOST_STARTS = 8, 6, 24
 _ROOM_POWER = 4  # by this power of its margins, a roomy figure may cost more than a cramped one and be as good a start
@@ -169,7 +171,19 @@ class Construction(Conditions):
         figures = np.concatenate(found)
         if self.has_products and len(figures):
             figures = figures[_near_roots(self.conditions(figures)[0], WORST_ERROR / 10)]
-        return figures[self.untangled(figures)]
+        return figures[self.untangled(figures) & ~self._are_limits(figures)]
+
+    def _are_limits(self, x: Array) -> Array:
+        """Which figures come near to fitting only by growing without bound, as a triangle with heights 2, 3 and 6 does.
+
+        All that is given is then small beside the figure, so it misses by only the cube of how thin it is.
+        """
+        grown = x[:, -1] < math.log(_DWARFED / self.size)
+        if np.count_nonzero(grown):
+            zeros, strict, _ = self.residuals(x[grown])
+            thinnest = strict.min(0, initial=1)
+            grown[grown] = (thinnest < _DWARFED) & (np.abs(zeros[:-1]).max(0, initial=0) > _NEAR_MISS * thinnest**3)
+        return np.asarray(grown)
 
     def polish(self, x: Array) -> Array:
         """Figures made more exact. Where two curves only touch, each step merely halves the error."""

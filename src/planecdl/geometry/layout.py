@@ -50,7 +50,7 @@ class Layout:
                 shapes.append(statement.words)
             elif statement.name == "Equal":
                 self._note_angle(statement)
-            elif statement.name in ("On", "Circumcircle"):
+            elif statement.name in ("On", "Circumcircle", "IsDiameterOfCircle"):
                 self._note_points_on_circles(statement)
         self.has_shapes = bool(shapes)
         self._lines: dict[str, int] = {}  # for each point, a bit for each run that it is in
@@ -74,6 +74,8 @@ class Layout:
     def _note_points_on_circles(self, statement: Call) -> None:
         if statement.name == "Circumcircle":
             self._placed_on[statement.words[0][0]] += statement.words[1]
+        if statement.name == "IsDiameterOfCircle":
+            self._placed_on[statement.words[1][0]] += statement.words[0]
         for curve in statement.args:
             if isinstance(curve, Call) and curve.name.endswith(("Circle", "Arc")):
                 circle, *ends = curve.words[0]
