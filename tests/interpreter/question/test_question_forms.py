@@ -22,6 +22,11 @@ def test_the_grammar_reads_it_and_it_has_its_answer_or_none(case):
     )
 
 
+@pytest.mark.parametrize("line", (ROOT / "tests/cases/grammar_refusals.jsonl").read_text(encoding="utf-8").splitlines())
+def test_what_only_looks_like_a_known_form_has_no_answer(line):
+    assert not planecdl.solve(**json.loads(line)).answered
+
+
 def test_a_convention_is_listed_as_an_assumption():
     (sentence,) = read_question("Lines AB and CD meet at O, and ∠AOC = 42°. Find ∠BOD.").alone.assumptions
     assert "between" in sentence

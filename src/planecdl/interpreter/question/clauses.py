@@ -202,7 +202,12 @@ def _stands_alone(form: Node, skipped: Skipped) -> bool:
 
 
 def is_sound(form: Node) -> bool:
-    return _lists_pair(form) and not any(map(_asks_for_number, walk(form)))
+    return _lists_pair(form) and not any(_asks_for_number(node) or _cuts_equation(node) for node in walk(form))
+
+
+def _cuts_equation(node: Node) -> bool:
+    """In "the slope of y = 2x + √3", the last term must not be added to the slope of y = 2x."""
+    return head(node) in _ARITHMETIC and has(node, "Graph", "HasEquation")
 
 
 def _asks_for_number(node: Node) -> bool:

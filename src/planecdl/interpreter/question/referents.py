@@ -45,7 +45,7 @@ class Referents:
             self.has_circle |= head(node) == "NamedCircle" or node == Symbol("TheCircle") or head(node) == "CircleOf"
             self.has_half |= head(node) == "Semicircle"
             self.has_sector |= head(node) in ("TheSector", "Sector", "SectorOf") or node == Symbol("AreaOfSector")
-            self.has_coordinates |= head(node) in ("Located", "PointAt", "OnAxis")
+            self.has_coordinates |= head(node) in ("Located", "PointAt", "OnAxis", "Graph")
             self.has_extremum |= head(node) == "AskExtremum"
             self._has_lengths |= head(node) in ("LengthOfLine", "Distance")
             self.has_base |= node == Symbol("Base")

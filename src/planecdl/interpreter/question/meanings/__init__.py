@@ -8,6 +8,7 @@ from . import (
     circles,
     coordinates,
     drawn,
+    graphs,
     instruments,
     labels,
     lines,

@@ -10,7 +10,7 @@ from ... import directions
 from ...outlines import corners_of, the_polygon
 from ...unresolved import Unresolved
 from ..forms import letters, name_of, term
-from .context import Context, follows, meaning, thing
+from .context import Context, follows, meaning, thing, thing_of_form
 from .lines import bisects_outer, lies_on
 
 
@@ -181,6 +181,15 @@ def base(context: Context, side: Node, triangle: Node, of_kind: Node) -> None:
     """The hypotenuse of a right triangle, or the base of an isosceles one."""
     (a, b), (top,) = letters(side), set(letters(triangle)) - set(letters(side))
     context.say(f"RightTriangle({a}{top}{b})" if of_kind == Symbol("Right") else f"IsoscelesTriangle({top}{a}{b})")
+
+
+@thing_of_form("OfThe")
+def of_the(context: Context, polygon: Node, measure: Node) -> Node:
+    """A measure of "the polygon", after the words that say which that is."""
+    corners = letters(context.namer.named(polygon))
+    if set(context.refs.polygons) != {corners}:
+        raise Unresolved
+    return context.namer.named(measure)
 
 
 @thing("TheOutline")

@@ -90,6 +90,16 @@ def the_scale(context: Context) -> Node:
     raise Unresolved
 
 
+@thing("OfSimilar")
+def of_similar(context: Context, rank: Node) -> Node:
+    """The larger or the smaller of two similar triangles, in a question with neither letters nor a picture."""
+    if context.refs.at or context.refs.named:
+        raise Unresolved
+    small, large = ("".join(context.invent_point(f"{size} {i}") for i in range(3)) for size in ("small", "large"))
+    context.say(f"SimilarBetweenTriangle({small},{large})")
+    return Symbol(large if rank == Symbol("Large") else small)
+
+
 @meaning("Scaled")
 def scaled(context: Context, one: Node, other: Node, centre: Node) -> None:
     """One polygon is the other's image under a dilation."""

@@ -9,7 +9,7 @@ from ....cdl import Node, Number, Points, Symbol, canonical, parse_statement
 from ... import directions
 from ...orientation import shown
 from ...unresolved import Unresolved
-from ..forms import letters, term
+from ..forms import has, letters, term
 from .context import Context, follows, meaning, thing
 from .polygons import kinds_of, on_its_base
 
@@ -28,7 +28,10 @@ def side_length(context: Context, polygon: Node) -> Node:
 
 @thing("Diagonal")
 def diagonal(context: Context, polygon: Node) -> Node:
-    a, _, c, _ = _corners_if(context, polygon, "Rectangle", "IsoscelesTrapezoid")
+    if any(has(form, "OtherDiagonal") for form in context.refs.forms):  # so this is "one diagonal"
+        a, _, c, _ = context.unlettered(polygon, "diagonals")
+    else:
+        a, _, c, _ = _corners_if(context, polygon, "Rectangle", "IsoscelesTrapezoid")
     return term("LengthOfLine", a + c)
 
 
@@ -161,13 +164,16 @@ def of_rectangle(context: Context, rectangle: Node, part: Node) -> Node:
 
 @meaning("TwoLengths")
 def two_lengths(context: Context, polygon: Node, part: Node, one: Node, other: Node) -> None:
-    """The two legs, diagonals or bases have two lengths, in either order."""
+    """The two legs, diagonals, bases or neighbouring sides have two lengths, in either order."""
     if part == Symbol("Legs"):
         top, a, b = _from_top(context, polygon, "RightTriangle")
         first, second = top + a, top + b
     elif part == Symbol("Bases"):
         a, b, c, d = context.unlettered(polygon, "base")
         first, second = a + d, b + c
+    elif part == Symbol("Sides"):
+        a, b, c, _ = context.unlettered(polygon, "sides")
+        first, second = a + b, b + c
     else:
         a, b, c, d = letters(polygon)
         first, second = a + c, b + d

@@ -45,6 +45,44 @@ def third_side(context: Context, triangle: Node) -> Node:
     return term("Sub", term("PerimeterOfTriangle", triangle), term("Add", one, other))
 
 
+@meaning("Unlettered")
+def unlettered(context: Context, polygon: Node) -> None:
+    """The rule that says this takes the second side for the base, which only a polygon with no letters allows."""
+    context.unlettered(polygon, "base")
+
+
+@thing("AnAngle")
+def an_angle(context: Context, polygon: Node, place: Node) -> Node:
+    return _measures(letters(polygon), Symbol("Corners"))[int(str(place))]
+
+
+@thing("Angles")
+def angles(context: Context, polygon: Node) -> Node:
+    """Their sum, as a claim about it needs it: `AngleSum` is the number itself."""
+    return term("Add", *_measures(letters(polygon), Symbol("Corners")))
+
+
+@thing("TheCrossing")
+def the_crossing(context: Context) -> Node:
+    """A name for the point where the diagonals meet, which is the same in a claim as in its givens."""
+    return Symbol(invented("Z"))
+
+
+@thing("AtCrossing")
+def at_crossing(context: Context, rectangle: Node) -> Node:
+    """An angle between the diagonals of a rectangle with no letters. Either will do, since its sides can swap."""
+    a, b, *_ = context.unlettered(rectangle, "diagonals")
+    if "Rectangle" not in kinds_of(context, letters(rectangle)):
+        raise Unresolved
+    return term("MeasureOfAngle", a + invented("Z") + b)
+
+
+@thing("OtherDiagonal")
+def other_diagonal(context: Context, rhombus: Node) -> Node:
+    _, b, _, d = context.unlettered(rhombus, "diagonals")
+    return term("LengthOfLine", b + d)
+
+
 @thing("Extreme")
 def extreme(context: Context, polygon: Node, part: Node, which: Node) -> Node:
     """The largest or smallest side, diagonal or angle."""

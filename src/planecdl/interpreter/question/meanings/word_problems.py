@@ -15,8 +15,8 @@ from ....cdl import Node, Number, Points, Symbol
 from ....cdl.parser import parse_unchecked
 from ... import directions
 from ...outlines import junctions
-from ...unresolved import Unresolved
-from ..forms import head, invented, letters, name_of, parts, term
+from ...unresolved import Contradicted, Unresolved
+from ..forms import has, head, invented, letters, name_of, parts, term
 from .context import Context, meaning, thing
 
 _TOP, _BASE, _GROUND = map(invented, "TBG")
@@ -180,6 +180,8 @@ def travels(context: Context, end: Node, distance: Node) -> None:
 def sight(context: Context, *target: Node) -> Node:
     """The line along which something is seen."""
     if not context.refs.lettered:
+        if any(has(form, "Short") for form in context.refs.forms):
+            raise Contradicted  # the observer has a height, so the line does not start on the ground
         return the_slope(context)
     ends = {*map(name_of, target), context.word_problem.observer} - {""}
     line = _only_slanted(context, *ends)  # so the line must be drawn, since a new observer may have been passed over
