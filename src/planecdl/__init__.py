@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .pipeline.result import Result
     from .pipeline.runner import Pipeline
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "check", "interpret", "solve"]
 
 
