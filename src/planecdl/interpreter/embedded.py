@@ -103,7 +103,7 @@ class EmbeddedInterpreter:
         for first in islice(groups, 1):
             yield first
             is_partial = first[0].refusal or first[0].evidence["clauses_loose"] or first[0].evidence["facts_dropped"]
-            for described in asked.described if is_partial else ():
+            for described in asked.described[not is_partial :] if is_partial or asked.looks else ():
                 yield from islice(self._against(look, described), _DESCRIBED_GROUPS)
         yield from groups
 

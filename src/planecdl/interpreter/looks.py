@@ -136,7 +136,10 @@ def congruent(drawing: Drawing, one: DrawnShape, other: DrawnShape) -> Iterator[
 
 
 def centres(drawing: Drawing, polygons: Sequence[DrawnShape]) -> Iterator[Call]:
-    """That each point or line in the middle of a circle, and each point in that of some polygons, is just there."""
+    """That each point or line in the middle of a circle, and each point in that of some polygons, is just there.
+
+    So are two points at which other circles meet a circle, where they face each other across it.
+    """
     at = drawing.at
     for name, circle in drawing.figure.circles.items():
         points = [p for p in at if abs(at[p] - circle.centre) < 3 * drawing.blur]
@@ -145,6 +148,10 @@ def centres(drawing: Drawing, polygons: Sequence[DrawnShape]) -> Iterator[Call]:
             ends = tuple(p for p in line if p in circle.points)
             if len(ends) == 2 and drawing.distance(circle.centre, *ends) < 2 * drawing.blur:
                 yield call("IsDiameterOfCircle", ends, (name,))
+        shared = {p for other, each in drawing.figure.circles.items() if other != name for p in each.points}
+        for a, b in combinations((p for p in circle.points if p in shared), 2):
+            if abs((at[a] + at[b]) / 2 - circle.centre) < 2 * drawing.blur:
+                yield call("IsDiameterOfCircle", (a, b), (name,))
     for shape in (shape for shape in polygons if len(shape.corners) % 2 == 0):
         a, b = shape.corners[0], shape.corners[len(shape.corners) // 2]
         for p in at:

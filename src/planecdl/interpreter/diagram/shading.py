@@ -38,15 +38,22 @@ def shaded(figure: Figure, detection: Detection, page: Page) -> dict[Call, str]:
     taken, covered = np.zeros(shade.shape, bool), np.zeros(shade.shape, bool)
     for face in sorted(masks, key=lambda face: masks[face].sum()):  # a hole comes before the face round it
         if (inside := masks[face] & ~taken).any() and shade[inside].mean() > tuning.SHADED_SHARE:
-            hue, saturation, _ = colorsys.rgb_to_hsv(*np.median(pixels[inside], axis=0) / 255)
-            found[face] = next(name for end, name in _HUES.items() if 360 * hue <= end) * bool(
-                saturation > tuning.MIN_SATURATION
-            )
+            found[face] = _colour(*np.median(pixels[inside], axis=0) / 255)
             covered |= inside
         taken |= masks[face]
     # Where the faces and the shading disagree, the figure was misread, and a part of the region is no answer.
     missed, spilt = (shade > 0.5) & ~covered, covered & (shade <= 0.5)
     return {} if _core(missed).sum() + _core(spilt).sum() > tuning.MISSED_SHADING * covered.sum() else found
+
+
+def _colour(red: float, green: float, blue: float) -> str:
+    """The name of a fill; none for hatching, which is mostly bare paper."""
+    hue, saturation, value = colorsys.rgb_to_hsv(red, green, blue)
+    if value < tuning.BLACK_VALUE:
+        return "Black"
+    if saturation > tuning.MIN_SATURATION:
+        return next(name for end, name in _HUES.items() if 360 * hue <= end)
+    return "Grey" if 255 * value < tuning.BLANK_PAPER else ""
 
 
 def _core(cells: Array) -> Array:

@@ -187,7 +187,7 @@ TICK_REACH, AXIS_WIDTH = 2.2, 2.5  # in text heights, from an axis to its number
 TINT_LEVEL = 222  # no channel of bare paper is darker
 MIN_SHADE_CELLS, SHADED_SHARE = 8, 0.4
 MISSED_SHADING = 0.06  # of the shaded faces: how much shading may lie outside them, or bare paper inside
-MIN_SATURATION = 0.1  # a paler tint has no name
+MIN_SATURATION, BLACK_VALUE = 0.1, 0.3  # a paler tint is grey, and a darker one black
 
 # A printed question. Lengths are in heights of its capitals, unless a line says otherwise.
 PDF_SIDE = 1800  # in pixels, of a PDF page's longer side

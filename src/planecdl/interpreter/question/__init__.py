@@ -26,7 +26,7 @@ __all__ = ["MAX_LENGTH", "Question", "Translation", "read_question"]
 
 _GRID = re.compile(r"(?i)\bgrid|lattice|\bdots\b|squared paper|(?:small|unit) square")
 _SHARE = re.compile(r"(?i)(?:what|which) (?:fraction|proportion|percent(?:age)?) of [^.]* is (?:shaded|gr[ae]y)")
-_ROUND_SHAPES = re.compile(r"(?i)circles|quadrants|arcs")
+_ROUND_SHAPES = re.compile(r"(?i)circles|quadrants|\barcs\b|shaded")
 _LABEL = re.compile("[a-zα-ω][0-9]?")
 # An equation of FormalGeo7k that lost a number. Whatever it said, it was one more fact about the same figure.
 _GARBLED = re.compile(r"(Add|Sub|Mul|Div)\(.*=.*\)")
@@ -49,7 +49,10 @@ class Question:
         """What the clauses mean, beside a picture or without one. A question with `parts` gives no goal."""
         translation = translate(self.clauses, drawn, self.prepared, self.formalgeo_arcs)
         if self.is_description:  # it rests on the picture, so all that it reads must be found there
-            translation = replace(translation, evidence={**translation.evidence, "described": 1})
+            translation = replace(
+                translation,
+                evidence={**translation.evidence, "described": 1, "as_drawn": float(not self.clauses[0].text)},
+            )
             return replace(translation, goal=None) if any(map(_has_amount, translation.left_out)) else translation
         return replace(translation, goal=None) if self.parts else translation
 
@@ -57,21 +60,28 @@ class Question:
     def alone(self) -> Translation:
         return self.against(None)
 
+    @property
+    def looks(self) -> tuple[Clause, ...]:
+        """What may be taken as it is drawn, where the words leave the goal open.
+
+        That is the proportions, where they give no number and ask what share is shaded; and the centres and equal
+        radii, where they speak of several circles, or of shading.
+        """
+        names = ["Proportions"] * bool(_SHARE.search(self.prepared.text) and not _has_amount(self.prepared.text))
+        names += ["EqualCircles", "Centres"] * bool(_ROUND_SHAPES.search(self.prepared.text))
+        return tuple(Clause("", Symbol(name)) for name in names)
+
     @cached_property
     def described(self) -> tuple[Question, ...]:
         """The question as a description of its picture, where it can be read so: see `description.py`.
 
-        A second reading takes more as it is drawn: the proportions, where the question gives no number and asks what
-        share is shaded; and equal radii, where it speaks of several circles or arcs.
+        A second reading adds `looks`.
         """
-        text = self.prepared.text
         if self.prepared.language != "english" or not self.may_describe or self.labelled:
             return ()
-        if not (clauses := describe(text, _grammar("english", "picture"))):
+        if not (clauses := describe(self.prepared.text, _grammar("english", "picture"))):
             return ()
-        looks = ["Proportions"] * bool(_SHARE.search(text) and not _has_amount(text))
-        looks += ["EqualCircles", "Centres"] * bool(_ROUND_SHAPES.search(text))
-        readings = [clauses, *[(*(Clause("", Symbol(name)) for name in looks), *clauses)] * bool(looks)]
+        readings = [clauses, (*self.looks, *clauses)] if self.looks else [clauses]
         return tuple(replace(self, clauses=each, is_description=True, may_describe=False) for each in readings)
 
     @cached_property

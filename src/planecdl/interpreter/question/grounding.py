@@ -33,7 +33,8 @@ _QUALIFIED = {  # a noun and its adjectives, as one kind
     ("Trapezoid", "RightAngled"): "RightTrapezoid",
 }
 _ADJECTIVES = ("Equilateral", "Regular", "Isosceles", "RightAngled")
-_FILLS = ("Shaded", "White", "Grey", "Black", "Red", "Orange", "Yellow", "Green", "Blue", "Purple")
+_HUES = ("Red", "Orange", "Yellow", "Green", "Blue", "Purple")
+_FILLS = ("Shaded", "White", "Grey", "Black", *_HUES)
 _PLACES = {"Left": -1, "Right": 1, "Top": 1j, "Bottom": -1j}
 _SPECIAL = {"Rectangle": "Square", "Parallelogram": "Rectangle", "Rhombus": "Square", "Kite": "Rhombus"}
 _ONE_SCALE = 0.09  # how far the logarithms of the scales of a drawing's parts may differ
@@ -143,6 +144,8 @@ class Grounding:
             plain = [shape for shape in pool if shape not in special]
             pool = plain if len(plain) >= (phrase.count or 1) else pool
         for fill in phrase.words.intersection(_FILLS):
+            if fill in _HUES and not drawing.drawn.shaded and len(pool) == 1:
+                continue  # it is its outline that has the colour
             faces = set(filled(drawing, fill))
             pool = [shape for shape in pool if (inner := drawing.faces_in(shape)) and faces.issuperset(inner)]
             pool = [shape for shape in pool if not any(drawing.holds(other, shape) for other in pool)] or pool
@@ -159,7 +162,8 @@ class Grounding:
         centre = sum(at[p] for p in name) / len(name)
         for shape in pool:
             circle = circles[shape.circle]
-            on_it = len(name) > 1 and set(name) <= set(circle.points)
+            off_it = [p for p in name if p not in circle.points and abs(at[p] - circle.centre) > circle.radius / 8]
+            on_it = len(name) > 1 and not off_it
             if on_it if len(name) > 2 else abs(centre - circle.centre) < circle.radius / 8 and (on_it or not name[1:]):
                 yield shape
 
@@ -300,6 +304,9 @@ def filled(drawing: Drawing, fill: str) -> list[Call]:
     own = [face for face in drawn.shaded if drawn.colours.get(face) == fill]
     if not own and (fill == "Shaded" or (fill in ("Grey", "Black") and len(set(drawn.colours.values())) <= 1)):
         return list(drawn.shaded)
+    if not own and fill in _HUES:  # where one hue ends and the next begins is a matter of taste
+        beside = {_HUES[_HUES.index(fill) - 1], (_HUES * 2)[_HUES.index(fill) + 1]}.intersection(drawn.colours.values())
+        return [face for face in drawn.shaded if {drawn.colours.get(face)} == beside]
     return own
 
 

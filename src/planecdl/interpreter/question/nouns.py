@@ -51,7 +51,7 @@ def marked(tokens: Sequence[Token], text: str, lexicon: Lexicon) -> list[Token]:
     while at < len(tokens):
         token, at = tokens[at], at + 1
         word, kind = _stem(token), _KINDS.get(token.key)
-        if kind and not (kind == "Square" and _NO_SHAPE.match(text, token.end)):
+        if kind and not (kind == "Square" and (_NO_SHAPE.match(text, token.end) or tokens[at - 2].key == "set")):
             if (end := _end_of_object(tokens, at, objects, text)) > at:
                 kinds |= dict.fromkeys(map(_stem, tokens[at:end]), kind)
                 token, at = token._replace(end=tokens[end - 1].end), end
