@@ -135,3 +135,19 @@ def test_no_grammar_is_loaded():
 )
 def test_a_bare_problem_number_is_told_from_a_count_or_a_factor(typed, left):
     assert prepare(typed).text == left
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ('<p class="q"><b>7.</b>&nbsp;&ang;A = 40<sup>o</sup>.<br>Find <i>x</i>.</p>', "∠A = 40°. Find x."),
+        ("**Question 3:** the area is 5 cm<sup>2</sup>. Find **AB**.", "the area is 5 cm². Find AB."),
+        ("AB &lt; CD", "AB < CD"),
+    ],
+)
+def test_html_and_markdown_say_nothing(marked, plain):
+    assert prepare(marked).text == prepare(plain).text
+
+
+def test_a_power_is_no_markdown():
+    assert prepare("AB = x**2+y**2, CD = (x+1)**2").text == "AB = x**2+y**2, CD = (x+1)**2"

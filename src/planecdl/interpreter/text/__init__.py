@@ -9,6 +9,7 @@ from typing import Literal
 from ...errors import LimitError
 from .choices import split_choices
 from .instructions import Instructions, Rounding, split_instructions
+from .markup import without_markup
 from .numbering import split_parts, without_numbering
 from .numbers import numbers_in
 from .spelling import respell
@@ -48,7 +49,7 @@ def prepare(text: str) -> Prepared:
     """
     if len(text) > MAX_LENGTH:
         raise LimitError(f"the question is longer than the limit of {MAX_LENGTH:,} characters")
-    text, figures = _ASYMPTOTE.subn(" ", text)
+    text, figures = _ASYMPTOTE.subn(" ", without_markup(text))
     text, choices = split_choices(text)
     text = without_numbering(text)
     whole, labelled = split_parts(text)
