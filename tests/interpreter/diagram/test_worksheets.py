@@ -243,3 +243,26 @@ def test_a_side_with_a_diamond_at_each_end_is_no_arrow():
 
 def test_an_arc_that_is_named_from_its_centre():
     assert planecdl.solve(EXAMPLE.with_name("diagram.png"), "Find the measure of arc OBD.").value == 140
+
+
+def test_circles_that_touch_meet_at_one_point_each():
+    sheet = Sheet()
+    for centre, radius, fill in ((550 + 450j, 360, "#aaa"), (370 + 450j, 180, "white"), (730 + 450j, 180, "white")):
+        sheet.pen.circle((centre.real, centre.imag), radius, fill, "black", 4)
+    result = sheet.solve("Two equal circles of radius 3 touch inside a large circle. Find the shaded area.")
+    assert result.value == pytest.approx(18 * math.pi)
+
+
+def test_numbered_axes_need_no_grid():
+    origin, step = 200 + 750j, 100
+    sheet = Sheet().line(origin - 60, origin + 780, width=3).line(origin + 60j, origin - 660j, width=3)
+    sheet.write({origin + k * step + 40j: str(k) for k in range(1, 8)}, size=32)
+    sheet.write({origin - k * step * 1j - 35: str(k) for k in range(1, 7)}, size=32)
+    sheet.polygon(*(origin + step * z.conjugate() for z in (1 + 2j, 6 + 2j, 3 + 5j)))
+    assert sheet.solve("What is the area of the triangle shown on the axes?").value == pytest.approx(7.5)
+
+
+def test_parallel_lines_with_arrowheads_are_no_dimension_arrows():
+    sheet = Sheet().arrow(150 + 300j, 950 + 300j).arrow(150 + 600j, 950 + 600j).line(350 + 800j, 750 + 100j)
+    sheet.write({560 + 340j: "60°", 560 + 565j: "x°"})
+    assert len(next(sheet.readings())[0].figure.lines) == 3

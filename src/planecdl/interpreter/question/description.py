@@ -18,10 +18,11 @@ from ...cdl.parser import parse_unchecked
 from ...cdl.syntax import walk
 from ...errors import InputError
 from .clauses import KEYWORDS, Clause, is_sound
-from .forms import GOALS, has, head, letters, parts, rewritten, term
+from .forms import GOALS, has, head, parts, rewritten, term
 from .grammar import Grammar, Matcher
 from .nouns import marked
 from .partial import Skipped
+from .pronouns import polygon_kind, with_subjects
 from .tokens import Content, Token
 
 LONGEST = 200  # tokens
@@ -38,7 +39,6 @@ _NO_AREA = {"side", "point", "corner", "center", "diagonal", "diameter", "radius
 _PHRASE_COST, _CLAUSE_COST, _SKIP_COST = 0.10, 0.11, 1.0
 _BY_LOOKS = ("LinesParallel", "RightAngles", "ThePair(Similar)")  # not where the sentence names what it means
 _SHAPE_NOUNS = ("singular", "plural")
-_SHAPES = {"3": "Triangle", "4": "Quadrilateral"}
 
 
 class _Phase(Enum):
@@ -72,7 +72,7 @@ def describe(text: str, grammar: Grammar) -> tuple[Clause, ...]:
     if len(tokens) > LONGEST:
         return ()
     reader = _Reader(grammar, tokens, text)
-    return tuple(_with_subjects(list(reader.clauses(steps)))) if (steps := reader.cheapest()) else ()
+    return tuple(with_subjects(list(reader.clauses(steps)))) if (steps := reader.cheapest()) else ()
 
 
 class _Reader:
@@ -183,12 +183,10 @@ class _Reader:
         return _Step(at, _State(at + 1, phase, clean, follows_name or binds), None, _SKIP_COST * (key not in _PAUSES))
 
     def _narrates(self, at: int) -> bool:
-        """Whether a word is in a sentence that only sets the scene, with no word of geometry and no pronoun for one."""
-        start = next((i for i in reversed(range(at)) if self._keys[i] in _STOPS), -1) + 1
-        end = next(i for i in range(at, len(self._keys)) if self._keys[i] in _STOPS)
-        return start == 0 and not any(
-            i in self._figures or self._contents[i] is Content.NAME for i in range(start, end)
-        )
+        """Whether a word is in a first sentence that only sets the scene, with no name and no word of geometry."""
+        end = next(i for i, key in enumerate(self._keys) if key in _STOPS)
+        names = (i for i in range(end) if self._contents[i] is Content.NAME and self._tokens[i - 1].kind != "number")
+        return at < end and self._figures.isdisjoint(range(end)) and next(names, None) is None
 
     def clauses(self, steps: Sequence[_Step]) -> Iterator[Clause]:
         """A clause for each form, and one for all that a sentence has besides."""
@@ -262,59 +260,13 @@ def _with_shapes(form: Node, has_height: bool) -> Node:
     def change(node: Node) -> Node | None:
         match head(node), parts(node):
             case "OnlyPolygon", (count, *kind):
-                return term("Drawn", kind[0] if kind else _SHAPES.get(str(count), f"Gon{count}"))
+                return term("Drawn", kind[0] if kind else polygon_kind(int(str(count))))
             case "Sized" | "Measured", (Symbol(name="Width"), *rest) if has_height:
                 return term(head(node), "Across", *(_with_shapes(each, has_height) for each in rest))
             case "Ranked", (rank,):
                 return term("Drawn", "Circle", rank)
             case "Called", names:
                 return term("Called", *(parts(name)[0] if head(name) == "NamedPolygon" else name for name in names))
-        return None
-
-    return rewritten(form, change)
-
-
-def _with_subjects(clauses: list[Clause]) -> Iterator[Clause]:
-    """Says what "it" is: the only shape that the last sentence with one speaks of, or the figure that they make up."""
-    for i, clause in enumerate(clauses):
-        if clause.form is None or Symbol("Subject") not in walk(clause.form):
-            yield clause
-            continue
-        earlier = [(c.sentence, phrase) for c in clauses[:i] if c.form for phrase in _phrases_in(c.form)]
-        last = [node for sentence, node in earlier if sentence == earlier[-1][0]]
-        yield clause._replace(form=_about(clause.form, last, clause.text))
-
-
-def _phrases_in(form: Node) -> Iterator[Node]:
-    for node in dict.fromkeys(walk(form)):
-        if head(node) == "Drawn" and Symbol("Subject") not in parts(node):
-            yield node
-        elif head(node) == "NamedPolygon":
-            count = str(len(letters(parts(node)[0])))
-            yield term("Drawn", _SHAPES.get(count, f"Gon{count}"), term("Called", *parts(node)))
-
-
-def _about(form: Node, phrases: Sequence[Node], words: str) -> Node:
-    is_plural = not {"they", "their", "each"}.isdisjoint(words.lower().split())
-    fitting = [phrase for phrase in phrases if (Symbol("Several") in parts(phrase)) == is_plural]
-    subject = fitting[0] if len(phrases) == len(fitting) == 1 else None
-    is_whole = not is_plural and (not phrases or len(fitting) < len(phrases) or has(form, *GOALS))
-
-    def change(node: Node) -> Node | None:
-        is_pronoun = any(Symbol("Subject") in parts(each) for each in parts(node))
-        match head(node), parts(node):
-            case "Measured", (Symbol(name="Area" | "Perimeter" as measure), _) if (
-                is_pronoun and not subject and is_whole
-            ):
-                return term("TheFigure", f"{measure}Of")
-            case "Shows", (phrase,) if is_pronoun and is_whole and has(phrase, "Sized") and not subject:
-                said = [parts(size) for size in parts(phrase)[1:]]
-                if all(str(size[0]) in ("Area", "Perimeter") for size in said):
-                    return term("And", *(term("Equal", term("OfThing", f"{size[0]}Of"), size[1]) for size in said))
-            case "Drawn", (Symbol(name="Subject"), *sizes) if subject:
-                return term("Drawn", *parts(subject), *sizes, *["Predicated"] * bool(sizes))
-            case "Drawn", (Symbol(name="Subject"), *sizes):
-                return term("Drawn", "Object" if is_whole and not phrases else "Nothing", *sizes)
         return None
 
     return rewritten(form, change)

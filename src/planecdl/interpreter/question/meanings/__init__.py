@@ -5,9 +5,11 @@
 from . import (
     appearances,
     arithmetic,
+    as_drawn,
     circles,
     coordinates,
     drawn,
+    drawn_regions,
     graphs,
     instruments,
     labels,
