@@ -48,7 +48,8 @@ def _strokes(label: Label, analysis: PageAnalysis) -> list[_Stroke]:
             fronts.append(ink[near])
             ink = ink[~near]
         if len(widths := [len(front) for front in fronts[1:]]) > 2 and not _is_angle_arc(fronts, analysis.vertices):
-            if (analysis.stroke_gaps(np.concatenate(fronts)) < tuning.LEADER_STEP).mean() > tuning.FRINGE_SHARE:
+            hugging = (analysis.stroke_gaps(np.concatenate(fronts)) < tuning.LEADER_STEP).mean()
+            if hugging > tuning.FRINGE_SHARE and label.leader_chance < 0.5:
                 continue  # it is the fringe of one of the figure's own strokes
             headed = max(widths[-3:]) > tuning.ARROWHEAD_WIDTH * np.median(widths[:-2])
             found.append(_Stroke(complex(fronts[2].mean()), complex(fronts[-1].mean()), bool(headed)))
