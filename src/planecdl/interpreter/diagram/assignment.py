@@ -105,7 +105,7 @@ class LabelAssigner:
             options = costs.options(label, transcriptions, near, score)
             grown = [hypothesis.extended(*option) for option in options for hypothesis in beam]
             beam = sorted(grown, key=lambda hypothesis: hypothesis.cost)[: tuning.ASSIGNMENT_BEAM]
-        beam = [replace(each, cost=each.cost + costs.unevenness(each) + costs.nesting(each)) for each in beam]
+        beam = [replace(each, cost=each.cost + costs.unevenness(each) + costs.nesting(each) + costs.numbering(each)) for each in beam]
         beam.sort(key=lambda hypothesis: hypothesis.cost)
         return [hypothesis for hypothesis in beam if hypothesis.cost < beam[0].cost + tuning.HYPOTHESIS_COST]
 
@@ -225,6 +225,11 @@ class _Costs:
                 along = {*whole.target.points, *between(self.figure, *whole.target.points)}
                 cost += tuning.NESTED_COST * (along >= set(part.target.points) and one.imag * other.imag > 0)
         return cost
+
+    def numbering(self, hypothesis: Hypothesis) -> float:
+        """Angles are numbered from 1, so a lone higher number that the question does not use is sooner a value."""
+        numbers = [each.label.text for each in hypothesis.assignments if each.is_name and each.label.text.isdecimal()]
+        return tuning.LONE_NUMBER_COST * (len(numbers) == 1 and numbers[0] not in {"1", *self.wanted})
 
     def _off_angle(self, assignment: Assignment) -> float:
         """Of two angles near 40°, the one that is drawn so is the likelier. This picks an angle, and never a value."""

@@ -52,7 +52,7 @@ def read_labels(
     usual = min((box.size.imag for box in boxes), default=0)
     for box in sorted(boxes, key=lambda box: -box.score):
         stacked = (
-            box.size.real < tuning.FRACTION_WIDTH * box.size.imag or box.size.imag > tuning.FRACTION_HALVES * usual
+            box.size.real < tuning.FRACTION_WIDTH * box.size.imag or box.size.imag > tuning.FRACTION_TALLER * usual
         )
         if stacked and box in boxes and (fraction := _fraction(image, box.moved(scale, shift), recogniser)):
             whole = fraction[0].moved(1 / scale, -shift / scale)

@@ -118,7 +118,7 @@ FRACTION_SCORE = 0.9
 FRACTION_INK = 170
 FRACTION_REACH = 1.7  # of the patch that is searched for a bar, up and down, in heights of the text's box
 FRACTION_BAR, FRACTION_OFF_MIDDLE = 0.25, 0.9  # the shortest bar, and how far over or under the middle it lies
-FRACTION_WIDTH = 1.6  # in heights; a wider box is searched only if it is taller than the others
+FRACTION_WIDTH, FRACTION_TALLER = 1.6, 1.15  # in heights; a wider box is searched only if so much taller than another
 FRACTION_HALVES = 1.3  # how much taller one half may be than the other
 FRACTION_GAP, FRACTION_NEIGHBOUR = 0.8, 1.7  # the widest gap to a character beside it, and the tallest, in halves
 
@@ -158,6 +158,7 @@ ARROWHEAD_COLUMNS = 4  # in the picture's own pixels
 HYPOTHESIS_COST = 3.0  # the most that a hypothesis worth trying costs over the best
 ASSIGNMENT_BEAM = 12
 CLASH_COST = 5.0  # two values on one thing
+LONE_NUMBER_COST = 3.0  # an angle is numbered 3, say, and no other is numbered
 NESTED_COST = 1.5  # values for a whole and its part on one side of a line, with no dimension line
 ROLE_WEIGHT, MIN_ROLE_LOGP = 0.4, -6  # of what the detector takes a text to be about
 MIN_TARGET_LOGP = -9
