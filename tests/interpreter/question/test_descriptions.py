@@ -113,6 +113,9 @@ def test_a_description_is_grounded_in_the_picture(text, drawn, value):
         ("A 13 m wire is tied 2 m below the top of a pole. How tall is the pole?", RAMP),
         ("Find the angle opposite the missing side.", RAMP),
         ("Find the missing side and the area.", RAMP),
+        ("Find the missing side. Find the area of the triangle.", RAMP),
+        ("Treble each side. Find the area of the rectangle.", OBLONG),
+        ("The sides widen. Find the area of the rectangle.", OBLONG),
     ],
 )
 def test_words_that_could_change_the_problem_are_not_passed_over(text, drawn):

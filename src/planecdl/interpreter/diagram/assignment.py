@@ -105,7 +105,10 @@ class LabelAssigner:
             options = costs.options(label, transcriptions, near, score)
             grown = [hypothesis.extended(*option) for option in options for hypothesis in beam]
             beam = sorted(grown, key=lambda hypothesis: hypothesis.cost)[: tuning.ASSIGNMENT_BEAM]
-        beam = [replace(each, cost=each.cost + costs.unevenness(each) + costs.nesting(each) + costs.numbering(each)) for each in beam]
+        beam = [
+            replace(each, cost=each.cost + costs.unevenness(each) + costs.nesting(each) + costs.numbering(each))
+            for each in beam
+        ]
         beam.sort(key=lambda hypothesis: hypothesis.cost)
         return [hypothesis for hypothesis in beam if hypothesis.cost < beam[0].cost + tuning.HYPOTHESIS_COST]
 

@@ -7,6 +7,7 @@ compare or change something. In and after the goal, far less may be passed over:
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
@@ -31,6 +32,9 @@ _CONDITIONS = {"if", "given", "where", "when"}
 _PAUSES = _STOPS | _CONDITIONS | {",", ":", "(", ")", "then"}
 _FURTHER_STEPS = {"then", "it", "result", "area", "perimeter", "circumference"}
 _STORY_THINGS = {Symbol("TheSlope"), Symbol("Tall")}
+_RELATING = {"and", "opposite", "next", "with", "whose", "if", "when", "where", "given"}
+_INFLECTED = re.compile("(?:s|ed|ing|er|en|fold)$")
+_OBJECT = re.compile(" (?:the|each|every|all|both|its?|this|these|them|your|an?) ")
 _VAGUE = {Symbol("TheOutline"), Symbol("TheCircle")}
 _BEFORE_CLAUSE = _PAUSES | {"and", "that", "with"}
 _AFTER_CLAUSE = _BEFORE_CLAUSE - {"that"} | {"as", "so", "which"}
@@ -77,19 +81,38 @@ def describe(text: str, grammar: Grammar) -> tuple[Clause, ...]:
 
 class _Reader:
     def __init__(self, grammar: Grammar, tokens: list[Token], text: str) -> None:
-        lexicon = grammar.lexicon
-        self._tokens, self._text, self._matcher = tokens, text, Matcher(grammar, tokens)
-        self._keys = [*(token.key for token in tokens), "."]
-        is_story = any(token.kind.endswith("thing") for token in tokens)
+        lexicon, is_story = grammar.lexicon, any(token.kind.endswith("thing") for token in tokens)
+        self._tokens, self._text, self._keys = tokens, text, [*(token.key for token in tokens), "."]
         self._kinds, self._contents = lexicon.kinds(tokens, word_problem=False), lexicon.contents(tokens, is_story)
-        self._nouns = lexicon.nouns_by_position(tokens, text, self._contents) | lexicon.inflected("thing", tokens)
-        self._nouns |= {at for at, token in enumerate(tokens) if token.text.istitle() or token.text.endswith("ly")}
-        self._figures = lexicon.covered("figure", tokens) | {
-            at for at, t in enumerate(tokens) if t.kind in _SHAPE_NOUNS
-        }
-        self._nouns |= {at - 1 for at in self._figures if text[tokens[at - 1].end : tokens[at].start] == " "}
         self._idle, self._function = lexicon.covered("idle", tokens), lexicon.covered("function", tokens)
+        self._figures = lexicon.covered("figure", tokens) | {i for i, t in enumerate(tokens) if t.kind in _SHAPE_NOUNS}
         self._keywords = {at: keyword for keyword in KEYWORDS for at in lexicon.covered(keyword, tokens)}
+        self._nouns = lexicon.nouns_by_position(tokens, text, self._contents) | lexicon.inflected("thing", tokens)
+        self._nouns |= {at - 1 for at in self._figures if text[tokens[at - 1].end : tokens[at].start] == " "}
+        self._matcher = Matcher(grammar, tokens, [self._run_kind(at) for at in range(len(tokens))])
+
+    def _run_kind(self, at: int) -> str:
+        """For `{noun}`, which takes words for objects, and `{filler}`, which takes any that only describe."""
+        if self._kinds[at] == "significant" or self._keys[at] in _RELATING or self._tokens[at].kind == "unknown":
+            return "significant"
+        if self._tokens[at].kind == "points":
+            return "binding"
+        return (
+            "noun" if self._contents[at] in (Content.NOTHING, Content.UNKNOWN) and at not in self._function else "loose"
+        )
+
+    def _is_harmless(self, at: int) -> bool:
+        """Whether a word is known, or else cannot be a verb or a comparative, as those that tell of a change are."""
+        if self._contents[at] is not Content.UNKNOWN:
+            return True
+        if self._is_order(at) or self._tokens[at].kind not in ("word", "thing", "other thing"):
+            return False
+        return at in self._nouns or self._tokens[at].text.istitle() or not _INFLECTED.search(self._tokens[at].text)
+
+    def _is_order(self, at: int) -> bool:
+        """Whether a word stands as "double" does in "double each side"."""
+        opens = self._keys[at - 1] in _PAUSES | {"and", "to"} and at not in self._function
+        return opens and bool(_OBJECT.match(self._text, self._tokens[at].end))
 
     def cheapest(self) -> list[_Step]:
         """The way through all the tokens that passes over the fewest; empty where there is none."""
@@ -108,7 +131,10 @@ class _Reader:
             for end, form in self._forms(group, state.at):
                 if self._may_stand(form, group, state, end):
                     yield _Step(
-                        state.at, _State(end, _phase(form, state), state.clean), form, _cost(form, group, state.at, end)
+                        state.at,
+                        _State(end, _phase(form, state), state.clean and group != "described"),
+                        form,
+                        _cost(form, group, state.at, end),
                     )
         if self._may_skip(state):
             yield self._skipped(state)
@@ -121,7 +147,10 @@ class _Reader:
             "described": describes,
             "described subject": describes and not state.tied,
             "described goal": self._may_ask(state),
-            "clause": self._may_ask(state) or self._keys[state.at - 1] in _BEFORE_CLAUSE,
+            "label goal": self._may_ask(state),
+            "clause": self._may_ask(state)
+            or self._keys[state.at - 1] in _BEFORE_CLAUSE
+            or self._keys[state.at + 1] == "=",
         }
         return [group for group, allowed in groups.items() if allowed]
 
@@ -146,10 +175,15 @@ class _Reader:
         if has(form, *GOALS):
             # A goal that does not say whose height it wants must not be cut off from "of the small triangle".
             vague = has(form, "Its", "OnlyPolygon", "Whole", "Measured") or not _VAGUE.isdisjoint(walk(form))
+            if group == "label goal" and after not in _PAUSES:
+                return False
             return self._may_ask(state) and not has(form, "AskEach", "Prove") and not (vague and after == "of")
         if group == "clause":
-            opens = before in _BEFORE_CLAUSE and (not state.tied or "=" in self._keys[state.at : end])
+            is_equation = self._keys[state.at + 1] == "=" and not state.tied and not state.clean
+            opens = is_equation or (before in _BEFORE_CLAUSE and (not state.tied or "=" in self._keys[state.at : end]))
             return opens and after in _AFTER_CLAUSE
+        if has(form, "Pictured") and before == "∠":
+            return False
         # In "a sector of a circle with area 6", either may have the area. Only a circle has a radius.
         owned = state.tied and before == "of" and self._keys[state.at - 2] not in _MADE_OF | _NO_AREA
         sizes = {str(parts(node)[0]) for node in walk(form) if head(node) == "Sized"}
@@ -161,17 +195,22 @@ class _Reader:
             return False
         if self._keys[at + 1 : at + 3] == ["of", "these"]:
             return False  # "two of these shapes" are more than is drawn
-        is_known = content is not Content.UNKNOWN or at in self._nouns
         if state.phase is _Phase.BEFORE:
-            return is_known or key in _PAUSES or self._narrates(at)
+            is_blank = (key, self._keys[at + 1]) == ("(", ")")
+            asks_otherwise = is_blank or key == "?" or (self._keys[at - 1] in _BEFORE_CLAUSE and self._asks(at))
+            return not asks_otherwise and (self._is_harmless(at) or key in _PAUSES or self._narrates(at))
         if at in self._idle or key in _CONDITIONS:
             return True
         if state.phase is _Phase.GOAL or key in _FURTHER_STEPS or self._matcher.match("asking", at):
             return False
+        is_known = content is not Content.UNKNOWN or at in self._nouns
         if state.phase is _Phase.LABEL:
             return is_known and content is not Content.NAME
-        is_order = self._keys[at - 1] in _PAUSES | {"and"} and content is Content.NOTHING and at not in self._function
-        return is_known and not is_order
+        return is_known and not self._is_order(at)
+
+    def _asks(self, at: int) -> bool:
+        """Whether a word starts a goal. After a comma, "which" does not."""
+        return bool(self._matcher.match("asking", at)) and (self._keys[at] != "which" or self._keys[at - 1] in _STOPS)
 
     def _skipped(self, state: _State) -> _Step:
         at, key = state.at, self._keys[state.at]
@@ -234,7 +273,7 @@ def _phase(form: Node, state: _State) -> _Phase:
 def _cost(form: Node, group: str, start: int, end: int) -> float:
     if not _STORY_THINGS.isdisjoint(walk(form)):  # the main grammar has tried these
         return _SKIP_COST * LONGEST
-    if has(form, "InStory", "Pictured"):  # any closer reading is better
+    if has(form, "InStory", "Pictured") or group == "label goal":  # any closer reading is better
         return _SKIP_COST * (end - start + 1)
     if has(form, *GOALS):  # of two goals that leave the same words unread, the longer is the better
         return (_CLAUSE_COST if group == "clause" else _PHRASE_COST) - end / LONGEST**2

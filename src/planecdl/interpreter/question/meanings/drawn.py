@@ -130,6 +130,13 @@ def _covers_figure(context: Context, phrase: NounPhrase) -> bool:
         return False
 
 
+@meaning_of_form("SameMeasure")
+def same_measure(context: Context, measure: Node, form: Node) -> None:
+    phrase, group = grounded(context, form)
+    for pair in pairwise(_measure(context, phrase.kind, shape, str(measure)) for shape in group):
+        context.add(term("Equal", *pair))
+
+
 @thing_of_form("Measured")
 def measured(context: Context, measure: Node, form: Node) -> Node:
     """A measure of one shape, of each of several that are alike, or their total."""
