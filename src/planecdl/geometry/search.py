@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
-from ..cdl import Points, Problem
+from ..cdl import Call, Points, Problem
 from ..cdl.canonical import walk_edges
 from ..cdl.vocabulary import named_things
 from .anatomy import branch_tests, is_piecewise
@@ -121,6 +122,8 @@ def _all_figures(construction: Construction, samples: int, rng: np.random.Genera
         effort = _LARGE if large else _USUAL
         found = construction.search(replace(effort, enough=1) if forced else effort, rng, starts)
         settled = np.concatenate([settled, found])
+        if len(found) >= _TRUSTED and lacking():  # as many starts again will probably be enough
+            settled = np.concatenate([settled, construction.search(replace(effort, enough=len(found)), rng)])
     doubtful = persist and (construction.nearly_fitted() or not construction.same_dead_end())
     always_coincide = len(built) >= _WELL_SAMPLED and not apart
     if (len(built) or len(settled) or doubtful) and not always_coincide and lacking():
@@ -191,9 +194,24 @@ def _constructions(problem: Problem, deadline: float, orientations: Sequence[Ori
 def _orientations(problem: Problem, deadline: float) -> Iterator[Orientation]:
     # Without a face, nothing says which way round the figure is drawn, so directions cannot be meant.
     if _is_drawn(problem):
-        yield from (Orientation.DIRECTED, Orientation.FACES)
-    if not _is_drawn(problem) or not quick_search(Problem(problem.construction), deadline):
-        yield Orientation.UNDIRECTED
+        yield Orientation.DIRECTED
+    yield Orientation.FACES if _is_drawn(problem) and can_be_drawn(problem, deadline) else Orientation.UNDIRECTED
+
+
+def can_be_drawn(problem: Problem, deadline: float) -> bool:
+    """Whether a short search finds a figure for a problem's ConsCDL alone."""
+    return _has_figure(_Outline(problem.construction, deadline))
+
+
+@dataclass(frozen=True)
+class _Outline:
+    construction: tuple[Call, ...]
+    deadline: float = field(compare=False)
+
+
+@lru_cache(maxsize=32)  # rival readings mostly share their ConsCDL, and a refusal asks about it again
+def _has_figure(outline: _Outline) -> bool:
+    return quick_search(Problem(outline.construction), outline.deadline) is not None
 
 
 def _perhaps_reflex(problem: Problem) -> set[Points]:

@@ -13,7 +13,7 @@ from ..cdl.entry import POLYGONS
 from ..cdl.vocabulary import named_things, points_and_circles
 from ..errors import OutOfTime
 from ..geometry.fits import Fits
-from ..geometry.search import find_figures, loosest_orientation, quick_search
+from ..geometry.search import can_be_drawn, find_figures, loosest_orientation, quick_search
 from .protocol import Solution, Task
 
 NO_FIGURE = "no figure was found that fits"
@@ -61,6 +61,9 @@ class _Clash:
 
     def smallest(self) -> Statements:
         suspects = self.problem.construction + self.problem.facts
+        with suppress(OutOfTime):
+            if can_be_drawn(self.problem, self.deadline):
+                self._fitting.append(self._construction)
         for search in (_hasty_search, quick_search, _full_search):
             stages = self._narrowed(suspects, search)
             # A short search that misses a figure drops a statement which the clash needs.

@@ -15,7 +15,7 @@ from ..cdl import VOCABULARY, Call, Node, Number, Problem, Symbol
 from ..cdl.syntax import walk
 from ..geometry.constraints import Orientation
 from ..geometry.fits import Fits
-from ..geometry.search import find_figures, quick_search
+from ..geometry.search import can_be_drawn, find_figures, quick_search
 from ..geometry.sensitivity import free_directions
 from ..geometry.starts import has_unknown
 from .protocol import Solution, Task
@@ -48,6 +48,8 @@ class Relaxation:
         """`always` also answers where the conflict is more than rounding can explain."""
         goal = self.problem.goal
         if goal is None or goal.name != "Value" or len(self.measurements) < 2:
+            return None
+        if not can_be_drawn(self.problem, self.deadline):
             return None
         loosened = [_loosened(fact, number) for number, fact in enumerate(self.measurements)]
         rounded = loosened != self.measurements and self._possible(loosened)
