@@ -67,7 +67,7 @@ def scenery(canvas: Canvas, truth: GroundTruth, style: Style, rng: random.Random
         for k in range(count := int(abs(b - a) / style.letter * 3)):
             canvas.stroke([foot := a + (b - a) * k / count, foot + slant], style.line, 1.5)
         return
-    centre = rng.choice(truth.geometry.points) + cmath.rect(style.letter, rng.uniform(0, math.tau))
+    centre = rng.choice(truth.geometry.points or [0j]) + cmath.rect(style.letter, rng.uniform(0, math.tau))
     rim = arc_path(centre, style.letter * rng.uniform(0.4, 1), 0, math.tau).tolist()
     blot = [centre + (z - centre) * rng.uniform(0.5, 1.3) for z in rim]
     canvas.speckle(blot, (rng.randint(0, 140),) * 3, rng.uniform(0.3, 0.9), rng.randrange(99))

@@ -42,8 +42,8 @@ class Look:
 class DiagramReader:
     """The three networks, and the steps between them. `model` is a `reader.onnx` with the other two beside it."""
 
-    def __init__(self, model: Path | None = None) -> None:
-        model = model or SHIPPED
+    def __init__(self, model: Path | str | None = None) -> None:
+        model = Path(model or SHIPPED)
         self._detect = Detector(model)
         self.recogniser = TextRecogniser(model.with_name(TEXT_FILE))
         self._assign = LabelAssigner(model.with_name(ASSIGNMENT_FILE))

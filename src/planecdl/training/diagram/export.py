@@ -57,15 +57,21 @@ class _Inputs(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(self._feeds, None)
 
 
+def folded(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The model with each kernel's reshaping and normalisation folded into its convolution."""
+    with tempfile.TemporaryDirectory() as scratch:
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(Path(scratch, "folded.onnx"))
+        onnxruntime.InferenceSession(model.SerializeToString(), options)
+        return onnx.load(options.optimized_model_filepath)
+
+
 def _quantised(model: onnx.ModelProto, typical: Sequence[torch.Tensor]) -> onnx.ModelProto:
     """The model in 8 bits, which a CPU runs nearly twice as fast. The convolutions that give its outputs stay exact."""
     with tempfile.TemporaryDirectory() as scratch:
-        folded, small = Path(scratch, "folded.onnx"), Path(scratch, "small.onnx")
-        options = onnxruntime.SessionOptions()  # it folds the kernels' reshaping and the normalisation
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.optimized_model_filepath = str(folded)
-        onnxruntime.InferenceSession(model.SerializeToString(), options)
-        nodes = onnx.load(folded).graph.node
+        model, small = folded(model), Path(scratch, "small.onnx")
+        nodes = model.graph.node
         hidden: set[str] = set()  # all that leads to a convolution
         for node in reversed(nodes):
             if node.op_type == "Conv" or hidden & set(node.output):
@@ -73,7 +79,7 @@ def _quantised(model: onnx.ModelProto, typical: Sequence[torch.Tensor]) -> onnx.
         logging.disable(logging.WARNING)  # it advises the folding that has just been done
         try:
             quantization.quantize_static(
-                folded,
+                model,
                 small,
                 _Inputs(model.graph.input[0].name, typical),
                 op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],

@@ -18,6 +18,7 @@ class Recipe(BaseModel):
     data: Path | None = None
     geometry3k: Path | None = None
     output: Path = Path("runs/reader")
+    start_from: Literal["shipped"] | Path | None = None  # a `reader.onnx` whose detector and recogniser are tuned
     steps: PositiveInt
     minutes: PositiveFloat | None = None  # the schedule is hurried along where the steps would take longer
     batch_size: PositiveInt = 16

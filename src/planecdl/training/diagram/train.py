@@ -15,6 +15,7 @@ import torch
 from ...data.splits import training_ids
 from ...errors import InputError
 from ...generation.rendering.typeset import load_font
+from ...interpreter.diagram.models import SHIPPED, TEXT_FILE
 from ...runtime.files import blame
 from .assignment import train_assignment
 from .corpus import GEOMETRY3K, Corpus
@@ -25,6 +26,7 @@ from .network import Block, PageNetwork, TextNetwork
 from .pool import SamplePool
 from .recipe import Recipe
 from .samples import Batch, Batches
+from .warm_start import load_weights
 
 _LOG_EVERY, _PREFETCH = 100, 4
 _CALIBRATION = 64  # pictures, from which the ranges of the 8-bit activations are taken
@@ -57,11 +59,15 @@ def train_reader(recipe: Recipe, max_steps: int | None, report: Report) -> Path:
 
 def _make_others(run: Run, corpus: Corpus, ids: list[int], max_steps: int | None, report: Report) -> Path:
     """Train and write the detector and the recogniser, and return the detector's file."""
-    run.train(corpus, max_steps, report)
     recipe, real = run.recipe, [picture.id for picture in corpus.real.get(GEOMETRY3K, [])]
-    notes = {"recipe": run.checkpoint.settings, "steps": run.step, "train_ids": ids, "geometry3k_ids": real}
     count = min(4 * recipe.batch_size, _CALIBRATION)
     typical = Batches(corpus, recipe.model_copy(update={"batch_size": count, "reuse": 1}))[-1]
+    if recipe.start_from and not run.step:
+        start = SHIPPED if recipe.start_from == "shipped" else recipe.start_from
+        load_weights(run.page, start, typical["pixels"].to(run.device))
+        load_weights(run.text, start.with_name(TEXT_FILE), typical["strips"].to(run.device))
+    run.train(corpus, max_steps, report)
+    notes = {"recipe": run.checkpoint.settings, "steps": run.step, "train_ids": ids, "geometry3k_ids": real}
     export_text(run.text, recipe.output, typical["strips"])
     return export_page(run.page, recipe.output, typical["pixels"], {k: json.dumps(v) for k, v in notes.items()})
 
@@ -169,7 +175,7 @@ class Checkpoint:
     def __init__(self, recipe: Recipe, parts: list[torch.nn.Module | torch.optim.Optimizer]) -> None:
         self.path, self.parts = recipe.output / "checkpoint.pt", parts
         self.settings = recipe.model_dump(
-            exclude={"data", "geometry3k", "output", "threads", "workers", "checkpoint_every"}
+            mode="json", exclude={"data", "geometry3k", "output", "threads", "workers", "checkpoint_every"}
         )
         with blame(recipe.output):
             recipe.output.mkdir(parents=True, exist_ok=True)
