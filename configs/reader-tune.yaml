@@ -1,10 +1,10 @@
-# Goes on from the shipped detector and recogniser, for about three quarters of an hour on one core:
+# Goes on from the shipped detector and recogniser, for at most an hour on one core:
 #     planecdl train configs/reader-tune.yaml --data FORMALGEO7K_FOLDER
 extends: reader.yaml
 output: runs/reader-tune
 start_from: shipped # or the path of a reader.onnx
 steps: 6500
-minutes: 62
+minutes: 60
 batch_size: 16
 reuse: 2
 pool_steps: 400
@@ -13,6 +13,5 @@ crop: 144
 geometry3k_share: 0.21
 formalgeo_share: 0.09
 school_share: 0.66
-ties_pictures: 14000
-ties_steps: 8000
-learning_rate: 0.001
+ties_steps: 0 # keep the assignment network
+learning_rate: 0.0008

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import multiprocessing
+import shutil
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -15,7 +16,7 @@ import torch
 from ...data.splits import training_ids
 from ...errors import InputError
 from ...generation.rendering.typeset import load_font
-from ...interpreter.diagram.models import SHIPPED, TEXT_FILE
+from ...interpreter.diagram.models import ASSIGNMENT_FILE, TEXT_FILE
 from ...runtime.files import blame
 from .assignment import train_assignment
 from .corpus import GEOMETRY3K, Corpus
@@ -63,9 +64,8 @@ def _make_others(run: Run, corpus: Corpus, ids: list[int], max_steps: int | None
     count = min(4 * recipe.batch_size, _CALIBRATION)
     typical = Batches(corpus, recipe.model_copy(update={"batch_size": count, "reuse": 1}))[-1]
     if recipe.start_from and not run.step:
-        start = SHIPPED if recipe.start_from == "shipped" else recipe.start_from
-        load_weights(run.page, start, typical["pixels"].to(run.device))
-        load_weights(run.text, start.with_name(TEXT_FILE), typical["strips"].to(run.device))
+        load_weights(run.page, recipe.start, typical["pixels"].to(run.device))
+        load_weights(run.text, recipe.start.with_name(TEXT_FILE), typical["strips"].to(run.device))
     run.train(corpus, max_steps, report)
     notes = {"recipe": run.checkpoint.settings, "steps": run.step, "train_ids": ids, "geometry3k_ids": real}
     export_text(run.text, recipe.output, typical["strips"])
@@ -74,6 +74,10 @@ def _make_others(run: Run, corpus: Corpus, ids: list[int], max_steps: int | None
 
 def _make_assignment(corpus: Corpus, recipe: Recipe) -> str:
     """Train and write the assignment network, and return a line about it."""
+    if not recipe.ties_steps:
+        with blame(kept := recipe.start.with_name(ASSIGNMENT_FILE)):
+            shutil.copy(kept, recipe.output)
+        return "assignment: kept as it was"
     torch.set_num_threads(recipe.threads)
     network, summary = train_assignment(corpus, recipe)
     export_assignment(network, recipe.output)
