@@ -14,6 +14,7 @@ import planecdl
         ("As shown in the figure, ABCD is a parallelogram. Prove that AC = BD.", None),
         ("ABC is an isosceles triangle. Prove that AB = AC.", None),
         ("Prove that AB = CD.", None),
+        ("In quadrilateral ABCD, AB = CD and AD ∥ BC. Prove that ABCD is a parallelogram.", None),
     ],
 )
 def test_a_claim_in_words(question, answer):

@@ -128,6 +128,16 @@ def test_a_construction_knows_what_it_may_have_missed(cdl, forced, regular):
     assert (drafts.complete, drafts.forced, drafts.regular) == (False, forced, regular)
 
 
+@pytest.mark.parametrize("asked", ["Value(AC/BD)", "AC=5 Value(BD)", "Value(∠ABC-∠BCD)", "Relation(AC=BD)"])
+def test_a_parallelogram_is_found_among_the_quadrilaterals_with_equal_legs(asked):
+    assert solve(f"Polygon(ABCD) AB=CD Parallel(AD,BC) {asked}").status in ("ambiguous", "underdetermined")
+
+
+def test_parallel_lines_are_two_lines_unless_they_must_be_one():
+    assert solve("Collinear(AOB) Collinear(COD) Parallel(AC,BD) AO=4, OB=9, AC=3 Value(BD)").value == 6.75
+    assert solve("Collinear(ABCD) Parallel(AB,CD) AB=1, BD=2 Value(AD)").value == 3
+
+
 def test_figures_that_share_their_first_choice_count_as_one():
     # Hardly any first choice is in the narrow range, so the figures that fit are all copies of a few.
     cdl = TRIANGLE + "AB=1, Collinear(APB) 0.3<AP<0.4, Value(AP)"

@@ -203,8 +203,11 @@ class _Builder:
         return all(map(self._is_curve, pair)) and never_coincide(first, second)
 
     def _is_curve(self, condition: Condition) -> bool:
-        """Whether a condition would confine a point to a curve whatever had been chosen."""
-        return isinstance(condition, tuple) or self.polar.always_confines(condition, ~self.branches.known)
+        """Whether a condition would confine a point to a curve whatever had been chosen.
+
+        A known length or direction does. An equation between two vectors holds everywhere if they are chosen equal.
+        """
+        return isinstance(condition, tuple)
 
     @cached_property
     def _corners(self) -> set[frozenset[int]]:

@@ -20,6 +20,7 @@ from .terms import Term, as_term
 MAX_CONDITIONS = 2500
 # A directed angle is measured from a little below zero, so that a search can unfold one that starts inside out.
 _ANGLE_CUT = -0.3
+_LEAST_GAP = 1e-4  # between parallel lines, beside their length
 
 
 class Orientation(Enum):
@@ -277,6 +278,8 @@ class Constraints:
     def parallel(self, a: str, b: str, c: str, d: str) -> None:
         period = math.tau if self.directed else math.pi
         self.zeros.append(terms.turn((a, b), (c, d), -period / 2, period))
+        if not self.layout.has_shapes and len({a, b, c, d}) == 4:  # faces would keep the two lines apart already
+            self.preferred.append(self.height(c, a, b) - self.length(a, b) * _LEAST_GAP)
 
     def perpendicular(self, a: str, b: str, c: str, d: str) -> None:
         self.zeros.append(terms.turn((a, b), (c, d), 0.0, math.pi) - math.pi / 2)

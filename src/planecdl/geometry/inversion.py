@@ -54,13 +54,6 @@ class Inverter(Polar):
             return bool(self.directions >> variable & 1)
         return bool(atoms) and all(atom[0] in _LINEAR for atom in atoms)
 
-    def always_confines(self, term: Term, mask: int) -> bool:
-        """The same for an equation that was taken as a locus, for the variables of one point."""
-        atoms = self._core(term, mask)
-        if len(atoms) == 1 and atoms[0][0] in PROJECTIONS:
-            return True
-        return bool(atoms) and all(atom[0] in _LINEAR for atom in atoms)
-
     def _core(self, term: Term, mask: int) -> list[Atom]:
         """The atoms that have some variables, inside any absolute values and any products with a single length."""
         atoms = [atom for atom, weight in term.weights.items() if weight and self._masks[atom] & mask]
