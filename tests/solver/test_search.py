@@ -138,6 +138,12 @@ def test_parallel_lines_are_two_lines_unless_they_must_be_one():
     assert solve("Collinear(ABCD) Parallel(AB,CD) AB=1, BD=2 Value(AD)").value == 3
 
 
+def test_one_cramped_figure_does_not_fix_a_goal():
+    outline = "Shape(ZR,RQ,QT,TS,SP,PO,OW,WX,XU,UV,VY,YZ) Shape(ST,TQ) Shape(PS,ST) Shape(VU,UX) Shape(YV,VU)"
+    perimeter = "ZR+RQ+QT+TS+SP+PO+OW+WX+XU+UV+VY+YZ"
+    assert solve(f"{outline} VY=3, QT=3, OR=9, RZ=8, VU=5 Value({perimeter})").status == "underdetermined"
+
+
 def test_figures_that_share_their_first_choice_count_as_one():
     # Hardly any first choice is in the narrow range, so the figures that fit are all copies of a few.
     cdl = TRIANGLE + "AB=1, Collinear(APB) 0.3<AP<0.4, Value(AP)"

@@ -118,8 +118,13 @@ def _groups(values: Array, tolerance: Array) -> list[Array]:
 def _pushed(fits: Fits, index: int, row: Array, tolerance: float) -> Array:
     """The figures reached by pushing one towards other values of the goal. Raises `Varies` if it plainly gives way."""
     push = fits.free_slope(index, row[:-1])
-    if push is None or np.linalg.norm(push) < 100 * tolerance or not len(moved := fits.nudged(index, push)):
+    if push is None or np.linalg.norm(push) < 100 * tolerance:
         return fits.x[:0]
+    if not len(moved := fits.nudged(index, push)):
+        # A cramped figure cannot be pushed, so only the agreement of others would show that its value is fixed.
+        if len(fits.x) < _FEW:
+            raise Varies(fits, fits.x[index])
+        return moved
     if (np.abs(fits.measure(moved)[0, :, -1] - row[-1]) > _GIVES_WAY * NUDGE_STEP * np.linalg.norm(push)).any():
         raise Varies(fits, fits.x[index])
     return moved
