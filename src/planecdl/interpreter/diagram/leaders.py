@@ -41,12 +41,13 @@ def _is_numbering(label: Label) -> bool:
 
 def _strokes(label: Label, analysis: PageAnalysis) -> list[_Stroke]:
     """Those that start beside a text, each walked to its far end."""
-    ink, found = analysis.loose_ink[label.gap(analysis.loose_ink) < tuning.LEADER_LENGTH], []
-    while len(ink) and (gaps := label.gap(ink)).min() < 0.5 * label.size.imag + 5:
+    within = (gaps := label.gap(analysis.loose_ink)) < tuning.LEADER_LENGTH
+    ink, gaps, found = analysis.loose_ink[within], gaps[within], []
+    while len(ink) and gaps.min() < 0.5 * label.size.imag + 5:
         fronts = [ink[[gaps.argmin()]]]
         while (near := _next(ink, fronts)).any():
             fronts.append(ink[near])
-            ink = ink[~near]
+            ink, gaps = ink[~near], gaps[~near]
         if len(widths := [len(front) for front in fronts[1:]]) > 2 and not _is_angle_arc(fronts, analysis.vertices):
             hugging = (analysis.stroke_gaps(np.concatenate(fronts)) < tuning.LEADER_STEP).mean()
             if hugging > tuning.FRINGE_SHARE and label.leader_chance < 0.5:
@@ -67,7 +68,9 @@ def _is_angle_arc(fronts: list[Array], vertices: Array) -> bool:
 
 def _next(ink: Array, fronts: list[Array]) -> Array:
     """The ink one step on; or else, where the stroke breaks off, that which lies straight ahead."""
-    gaps = np.abs(ink[:, None] - fronts[-1]).min(1, initial=99)
+    front, gaps = fronts[-1], np.full(len(ink), np.inf)
+    near = np.abs(ink - front[0]) < tuning.LEADER_LEAP + np.abs(front - front[0]).max()
+    gaps[near] = np.abs(ink[near, None] - front).min(1)
     if (gaps < tuning.LEADER_STEP).any() or len(fronts) < 3:
         return np.asarray(gaps < tuning.LEADER_STEP)
     heading = fronts[-1].mean() - fronts[-3].mean()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+from functools import reduce
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -31,7 +32,7 @@ def shaded(figure: Figure, detection: Detection, page: Page) -> dict[Call, str]:
     """Return each shaded face, with the name of its colour if it has one; none if they leave shading out."""
     # The network finds hatching. A flat tint, which it can miss, is plain from the pixels.
     pixels = page.pixels[:: channels.FINE_STRIDE, :: channels.FINE_STRIDE]
-    shade = np.maximum(detection.fine[channels.SHADE], _core(pixels.min(2) < tuning.TINT_LEVEL))
+    shade = np.maximum(detection.fine[channels.SHADE], _core(reduce(np.minimum, pixels.transpose(2, 0, 1)) < tuning.TINT_LEVEL))
     if (shade > 0.5).sum() < tuning.MIN_SHADE_CELLS:
         return {}
     masks, found = {face: _mask(outline(face, figure), shade.shape) for face in regions_of(figure)}, {}
@@ -58,9 +59,9 @@ def _colour(red: float, green: float, blue: float) -> str:
 
 def _core(cells: Array) -> Array:
     """What is left of an area without its rim, and without any stroke or text."""
-    return np.asarray(
-        np.logical_and.reduce([np.roll(cells, (dy, dx), (0, 1)) for dy in (-2, 0, 2) for dx in (-2, 0, 2)])
-    )
+    core, rows = np.zeros_like(cells), cells[:-4] & cells[2:-2] & cells[4:]
+    core[2:-2, 2:-2] = rows[:, :-4] & rows[:, 2:-2] & rows[:, 4:]
+    return core
 
 
 def _mask(path: list[complex], shape: tuple[int, ...]) -> Array:
