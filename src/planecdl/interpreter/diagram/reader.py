@@ -79,8 +79,8 @@ class DiagramReader:
             best, *others = namer.namings()
             rivals = [best, *(naming for naming in others if naming.cost < best.cost + tuning.RIVAL_COST)]
             if len(rivals) <= tuning.MAX_RIVALS and len(best.guessed) <= tuning.MAX_GUESSED_POINTS:
+                yield from self._groups(analysis, namer, rivals, found, labels, flags, likeliest_only=sure)
                 sure = True
-                yield from self._groups(analysis, namer, rivals, found, labels, flags)
             elif unsure is None:
                 unsure = next(
                     self._groups(analysis, namer, [best.without_guesses()], found, labels, flags | {"unsure_naming": 1})
@@ -147,6 +147,7 @@ class DiagramReader:
         labels: Mapping[Label, Transcriptions],
         wanted: Set[str],
         flags: dict[str, float],
+        likeliest_only: bool = False,
     ) -> Iterator[list[Diagram]]:
         """Yield the likeliest assignments, then those with conventions, the next likeliest, and the bare figure."""
         labels = with_areas(labels, analysis) if AREAS in wanted else labels
@@ -172,6 +173,8 @@ class DiagramReader:
         ]
         if conventional[0]:
             yield list(filter(None, conventional))
+        if likeliest_only:  # a second pass is a long shot already, and its unlikely readings only cost time
+            return
         if later:  # with the likely ones, so that these count only where no figure fits those
             yield diagrams + [builder.diagram(other, later_assignment=1) for builder, other in later]
         yield [builder.without_facts(hypotheses[0]) for builder, hypotheses in zip(builders, ranked, strict=True)]

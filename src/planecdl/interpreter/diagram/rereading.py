@@ -146,7 +146,7 @@ def _upright(centre: complex, size: complex, way: complex, analysis: PageAnalysi
     """A patch of the picture at its full resolution, turned so that a text in it is level; and that text's box."""
     scale, shift = analysis.to_image
     size, centre = size * scale, centre * scale + shift
-    patch = size + size.imag * (2 + 2j)
+    patch = size + size.imag * (1 + 0.7j) + 4 + 4j  # the widest margin that either recogniser is given
     corner = centre - patch / 2 * way
     image = analysis.picture.image.transform(
         (math.ceil(patch.real), math.ceil(patch.imag)),
@@ -201,7 +201,7 @@ def _is_doubtful(text: Text, analysis: PageAnalysis) -> bool:
         return True
     if analysis.picture.ruled and not analysis.picture.grid and not value.degrees:  # it is likely to be handwritten
         return True
-    if _glyph_count(text, analysis) > len(label.text.replace(" ", "")):
+    if re.fullmatch(r"[\d.]+(?: \S+)?", label.text) and _glyph_count(text, analysis) > len(label.text.replace(" ", "")):
         return True
     # Far from every stroke, 60 cm may have lost the ² of an area.
     stray = value.unit and value.power == 1 and label.placing == channels.BESIDE

@@ -32,7 +32,9 @@ def shaded(figure: Figure, detection: Detection, page: Page) -> dict[Call, str]:
     """Return each shaded face, with the name of its colour if it has one; none if they leave shading out."""
     # The network finds hatching. A flat tint, which it can miss, is plain from the pixels.
     pixels = page.pixels[:: channels.FINE_STRIDE, :: channels.FINE_STRIDE]
-    shade = np.maximum(detection.fine[channels.SHADE], _core(reduce(np.minimum, pixels.transpose(2, 0, 1)) < tuning.TINT_LEVEL))
+    shade = np.maximum(
+        detection.fine[channels.SHADE], _core(reduce(np.minimum, pixels.transpose(2, 0, 1)) < tuning.TINT_LEVEL)
+    )
     if (shade > 0.5).sum() < tuning.MIN_SHADE_CELLS:
         return {}
     masks, found = {face: _mask(outline(face, figure), shade.shape) for face in regions_of(figure)}, {}
