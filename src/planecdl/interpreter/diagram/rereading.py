@@ -201,7 +201,8 @@ def _is_doubtful(text: Text, analysis: PageAnalysis) -> bool:
         return True
     if analysis.picture.ruled and not analysis.picture.grid and not value.degrees:  # it is likely to be handwritten
         return True
-    if re.fullmatch(r"[\d.]+(?: \S+)?", label.text) and _glyph_count(text, analysis) > len(label.text.replace(" ", "")):
+    # A glyph may have been passed over, as a ½ is. Sums and angles have none such, and their glyphs often fall apart.
+    if not re.search("[-+°]", label.text) and _glyph_count(text, analysis) > len(label.text.replace(" ", "")):
         return True
     # Far from every stroke, 60 cm may have lost the ² of an area.
     stray = value.unit and value.power == 1 and label.placing == channels.BESIDE
