@@ -1,5 +1,7 @@
 """The selection step, on attempts that are made by hand."""
 
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -95,3 +97,34 @@ def test_later_groups_never_change_a_final_selection(groups, later):
 @given(GROUPS)
 def test_the_order_of_rivals_never_changes_the_answer(groups):
     assert select([group[::-1] for group in groups], WARY).solution.value == select(groups, WARY).solution.value
+
+
+TRANSLATING = {**WARY, "translator": Calibration(8.0, {"other_readings": -2.0}, threshold=0.85)}
+
+
+def translation(outcome, chance, **evidence):
+    return Attempt(Candidate(Problem(), "translator", math.log(chance), evidence=evidence), attempt(outcome).solution)
+
+
+@pytest.mark.parametrize(
+    ("readings", "value"),
+    [
+        ([(3, 0.5), (3, 0.48), (4, 0.02)], 3),
+        ([(3, 0.5), (4, 0.48)], None),
+        ([("ambiguous", 0.9), (3, 0.1)], None),
+        ([("inconsistent", 0.9), (3, 0.1)], None),
+    ],
+)
+def test_translations_with_one_answer_add_up_and_all_others_count_against_it(readings, value):
+    assert select([[translation(*reading) for reading in readings]], TRANSLATING).solution.value == value
+
+
+def test_a_translation_beside_a_picture_has_the_doubts_of_both():
+    alone, beside = (select([[translation(3, 1.0, beside_picture=n)]], TRANSLATING).confidence for n in (0, 1))
+    assert beside == pytest.approx(alone * select([[attempt(3)]], WARY).confidence)
+
+
+@pytest.mark.parametrize(("outcome", "chance", "status"), [(3, 1.0, "solved"), (3, 0.5, "uncertain"), (4, 1.0, "uncertain")])
+def test_a_sure_translation_confirms_a_doubted_reading_of_the_picture(outcome, chance, status):
+    wary = {**TRANSLATING, "picture": Calibration(1.0, {}, threshold=0.8)}
+    assert select([[attempt(3)], [translation(outcome, chance)]], wary).solution.status == status

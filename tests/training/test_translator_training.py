@@ -22,13 +22,15 @@ from planecdl.interpreter.translator.model import load_model
 from planecdl.interpreter.translator.writing import statements
 from planecdl.training.translator.augment import Augmenter
 from planecdl.training.translator.corpus import is_right, solve, verified_pairs
-from planecdl.training.translator.examples import encode, tokenise
+from planecdl.training.translator.examples import encode, padded, tokenise
 from planecdl.training.translator.figures import compose
 from planecdl.training.translator.network import Network
 from planecdl.training.translator.pairs import FOLDER, Pair, read_pairs, write_pairs
+from planecdl.training.translator.pretrained import load_encoder
 from planecdl.training.translator.recipe import Recipe
 from planecdl.training.translator.templates import Template, draw, read_phrases, read_templates
-from planecdl.training.translator.train import load_tokenizer, train_translator
+from planecdl.training.translator.train import train_translator
+from planecdl.training.translator.written import written_pairs
 
 WRITTEN = read_pairs(FOLDER / "written.jsonl")
 SQUARE = Pair("A square has side 7 cm. Find its area.", "Square(ABCD) Equal(AB,7) Value(AreaOfQuadrilateral(ABCD))", 49)
@@ -41,7 +43,7 @@ def test_an_augmented_pair_keeps_its_value_through_the_tokens():
     for pair in random.sample(WRITTEN, 60):
         if found := tokenise(augment(pair.question, random), pair.cdl):
             source, tokens = found
-            assert is_right(solve(" ".join(map(str, statements(tokens, source.copies, Conversions())))), pair.value)
+            assert is_right(solve(" ".join(map(str, statements(tokens, source, Conversions())))), pair.value)
             checked += 1
     assert checked >= 55
 
@@ -50,6 +52,13 @@ def test_twins_share_a_split():
     twins = [pair.split for pair in WRITTEN if pair.style == "twin"]
     assert twins[::3] == twins[1::3] == twins[2::3]
     assert set(twins) == {"train", "gate", "dev"}
+
+
+def test_nearly_all_written_pairs_can_be_learnt_and_some_of_each_kind_are_held_back():
+    pairs = list(written_pairs())
+    sample = Random(0).sample(pairs, 300)
+    assert sum(tokenise(pair.question, pair.cdl) is not None for pair in sample) >= 294
+    assert len({(pair.picture, pair.split) for pair in pairs}) == 6
 
 
 def test_every_template_gives_pairs_that_the_translator_can_write():
@@ -78,7 +87,7 @@ def test_statements_are_learnt_in_the_order_of_the_questions_numbers():
     cdl = "Equal(CB,4) Polygon(ABC) Equal(BA,3) Value(CA)"
     source, tokens = tokenise("AB = 3 and BC = 4. Find AC.", cdl)
     expected = "Equal(AB,3) Polygon(ABC) Equal(BC,4) Value(AC)"
-    assert statements(tokens, source.copies, Conversions()) == list(map(parse_statement, expected.split()))
+    assert statements(tokens, source, Conversions()) == list(map(parse_statement, expected.split()))
 
 
 @pytest.fixture(scope="module")
@@ -90,9 +99,9 @@ def recipe(tmp_path_factory):
     BertModel(BertConfig(vocab_size=len(words), **size)).save_pretrained(folder / "base")
     (folder / "data").mkdir()
     write_pairs(folder / "data/pairs.jsonl", [SQUARE, TILE, CUBE, Pair("A wrong label.", SQUARE.cdl, 28)])
-    paths = {"base": str(folder / "base"), "data": folder / "data", "output": folder}
+    paths = {"bases": [str(folder / "base")], "data": folder / "data", "output": folder}
     only_outside = {"written_share": 0, "pairs_per_wording": 0, "figures": 0, "mix": {"outside": 2, "refusal": 1}}
-    return Recipe(task="translator", steps=36, batch_size=4, **paths, **only_outside)
+    return Recipe(task="translator", steps=36, batch_size=4, dropout=0, **paths, **only_outside)
 
 
 def test_a_pair_whose_cdl_misses_its_answer_is_left_out(recipe):
@@ -111,11 +120,11 @@ def test_a_trained_model_copies_numbers_that_it_never_saw_and_refuses(trained):
 
 
 def test_the_exported_decoder_with_its_cache_agrees_with_the_network(recipe, trained):
-    network = Network(recipe.base).eval()
-    network.load_state_dict(torch.load(recipe.output / "checkpoint.pt")["network"])
-    example = encode("A cube has side 9 and area 4.", SQUARE.cdl, load_tokenizer(recipe.base))
-    expected = network(example.pieces[None], example.steps[None])[0].detach().numpy()
-    model, copies = load_model(trained), example.pieces[:, 2].numpy()
+    word_pieces, (model,) = load_model(trained).word_pieces, load_model(trained).members
+    network = Network(load_encoder(recipe.bases[0], word_pieces, 0), 0).eval()
+    torch.nn.ModuleList([network]).load_state_dict(torch.load(recipe.output / "checkpoint.pt")["networks"])
+    example = encode("A cube has side 9 and area 4.", SQUARE.cdl, word_pieces)
+    expected, copies = network(*padded([example])[:2])[0].detach().numpy(), example.pieces[:, 2]
     memory, past = model.encode(example.pieces.tolist())
     used = np.zeros((1, len(copies)), np.float32)
     for step, chances in zip(example.steps.tolist(), expected, strict=True):

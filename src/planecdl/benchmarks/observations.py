@@ -60,7 +60,7 @@ SOURCES = (
     Source("held-back", "problems"),
 )
 # The translator was trained on these sets' `train` parts, so its answers there are no evidence.
-_SEEN_BY_TRANSLATOR = ("math", "aime", "mathvision")
+_SEEN_BY_TRANSLATOR = ("math", "aime", "mathvision", "unigeo", "geometry3k", "formalgeo7k")
 
 
 def observe(data: Path, held_back: Path, split: str, cache_folder: Path, jobs: int) -> list[Observation]:
@@ -80,7 +80,9 @@ def observe(data: Path, held_back: Path, split: str, cache_folder: Path, jobs: i
         # A right answer from another problem's picture is luck, or comes from the words, so it teaches nothing.
         found += [each for each in own if not source.swapped or (each.origin == "picture" and not each.right)]
     seen = _SEEN_BY_TRANSLATOR if split == "train" else ()
-    return [each for each in found if each.origin != "translator" or each.source not in seen]
+    # The confidence of a translation beside a picture is the product of two others, and has no weights of its own.
+    found = [each for each in found if not each.evidence.get("beside_picture")]
+    return [each for each in found if each.origin != "translator" or not each.source.startswith(seen)]
 
 
 def _posed(source: Source, folder: Path, split: str) -> Iterator[tuple[Sample, Request]]:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Groups = Iterator[list[Candidate]]
 
 _DESCRIBED_GROUPS = 5  # a description is a second try already, and gets few more looks at the picture
+_PICTURE_GROUPS = 2  # the likeliest, and the one that adds the conventions of school drawings
 _TRANSLATED = "The grammar does not read this wording, so a small learned model translated it."
 
 
@@ -57,7 +58,7 @@ class EmbeddedInterpreter:
             # The translator writes one goal, so it cannot take a part whose words ask for the others too.
             has_own_words = asked is whole or asked.prepared.text != whole.prepared.text
             words = self._from_words(asked, translate=has_own_words)
-            groups = words if image is None else self._with_picture(image, asked, words)
+            groups = words if image is None else self._with_picture(image, asked, words, has_own_words)
             groups = _noted(groups, {"text_doubt": doubt}) if printed else groups
             # "The angles are shown. Find x." is one goal, though the grammar takes its first sentence for another.
             is_single = image is not None and asked.parts and asked.described
@@ -82,10 +83,14 @@ class EmbeddedInterpreter:
             if group := translator.translate(asked.prepared, self._translator or translator.SHIPPED):
                 yield from _noted([group], {}, (_TRANSLATED,))
 
-    def _with_picture(self, image: Source, asked: Question, words: Groups) -> Groups:
-        """The readings of the picture, and last those of the words alone, which may be complete in themselves."""
+    def _with_picture(self, image: Source, asked: Question, words: Groups, translate: bool) -> Groups:
+        """The grammar's readings beside the picture, then the translator's, and last those of the words alone."""
+        from .diagram.reader import Look
+
         try:
-            yield from self._from_picture(image, asked)
+            yield from self._from_picture(look := Look(image), asked)
+            if translate and (asked.unread or not any(clause.is_goal for clause in asked.clauses)):
+                yield from _noted(self._translated_picture(look, asked), {}, (_TRANSLATED,))
         except NoDiagramError as error:
             yield [Candidate(Problem(), "text", refusal=Refusal(str(error), "error", no_diagram=True))]
             why = "The picture holds no diagram"
@@ -95,11 +100,19 @@ class EmbeddedInterpreter:
             note = f"{why}, so the answer comes from the words alone."
             yield from _noted(words, {"picture_ignored": 1}, (note,))
 
-    def _from_picture(self, image: Source, asked: Question) -> Groups:
-        """The grammar's readings. Where it passes over some words, those of a description come after its first."""
-        from .diagram.reader import Look
+    def _translated_picture(self, look: Look, asked: Question) -> Groups:
+        """The translator's readings of the question, beside the picture's likeliest."""
+        from .translator import SHIPPED
+        from .translator.grounding import Translated
 
-        groups = self._against(look := Look(image), asked)
+        translated = Translated(asked.prepared, self._translator or SHIPPED)
+        if likeliest := translated.likeliest():
+            readings = self.reader.read(look, likeliest.mentions, likeliest.labels)
+            yield from filter(None, map(translated.beside, islice(readings, _PICTURE_GROUPS)))
+
+    def _from_picture(self, look: Look, asked: Question) -> Groups:
+        """The grammar's readings. Where it passes over some words, those of a description come after its first."""
+        groups = self._against(look, asked)
         for first in islice(groups, 1):
             yield first
             is_partial = first[0].refusal or first[0].evidence["clauses_loose"] or first[0].evidence["facts_dropped"]

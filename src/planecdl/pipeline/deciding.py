@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
-from ..cdl import Problem
+from ..cdl import Call, Problem
 from ..errors import OutOfTime
 from ..interpreter.protocol import Candidate, Interpretation
 from ..solver import ANSWERED, Solution, Solver, Task
@@ -47,8 +47,12 @@ def decide(
         def attempt(candidate: Candidate) -> Attempt:
             if refusal := candidate.refusal:
                 return Attempt(candidate, Solution(refusal.status, message=refusal.message))
-            solution = construct(candidate.problem)
-            return Attempt(candidate, solution, fits_choices(solution, candidate, choices, goal))
+            solution = construct(problem := candidate.problem)
+
+            def without(fact: Call) -> Solution:
+                return construct(replace(problem, text=tuple(other for other in problem.text if other != fact)))
+
+            return Attempt(candidate, solution, fits_choices(solution, candidate, choices, goal), without)
 
         groups = []
         for group in goal.candidates:

@@ -30,6 +30,7 @@ _DOUBTS = {
     "clauses_loose": _PASSED_OVER,
     "facts_dropped": _PASSED_OVER,
     "facts_paired": "The picture had to show which parts the question speaks of.",
+    "described": "The question was read loosely, as a description of its picture.",
     "picture_ignored": "The words were read without the picture.",
     "text_doubt": "The printed question was hard to read.",
     "unused_values": "A value in the picture was not used.",

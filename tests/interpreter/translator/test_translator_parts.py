@@ -12,7 +12,7 @@ from planecdl.interpreter.translator.conversions import Conversions, UnsafeUnits
 from planecdl.interpreter.translator.decoding import Beam, Translations
 from planecdl.interpreter.translator.evidence import evidence
 from planecdl.interpreter.translator.lexicon import Lexicon, learn_lexicon
-from planecdl.interpreter.translator.source import TooLong, read_source
+from planecdl.interpreter.translator.source import Source, TooLong, read_source
 from planecdl.interpreter.translator.writing import statements
 
 
@@ -25,9 +25,10 @@ def shown(question):
 
 
 def test_every_name_is_in_the_vocabulary_with_its_number_of_arguments():
-    for name, signature in t.SIGNATURES.items():
+    assert t.PICTURE_TERMS.keys().isdisjoint(VOCABULARY)
+    for name in t.SIGNATURES.keys() - t.PICTURE_TERMS.keys():
         least, most = VOCABULARY[name].arity
-        assert least <= len(signature.split(",")) <= most, name
+        assert least <= len(t.SIGNATURES[name].split(",")) <= most, name
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -35,6 +36,7 @@ def test_any_allowed_tokens_spell_well_formed_cdl(seed):
     random, beam = Random(seed), Beam()
     while not beam.state.finished:
         allowed = [token for token in t.ALLOWED[beam.state.expects] if token != t.REFUSE and beam.may_name(token)]
+        allowed = [token for token in allowed if token not in t.PICTURE_TERMS]
         if beam.state.expects in "po*":
             is_long = beam.state.expects == "*" and beam.state.parent.written > 3
             letters = [token for token in allowed if token in t.NEW_POINTS]
@@ -42,7 +44,8 @@ def test_any_allowed_tokens_spell_well_formed_cdl(seed):
         elif len(beam.tokens) > 30:
             allowed = [token for token in allowed if token in (*t.CONSTANTS, "Value", "Disk", "Circle")]
         beam = beam.then(random.choice(allowed), 0.0)
-    written = statements(beam.tokens, dict.fromkeys(t.NUMBERS, "7") | dict.fromkeys(t.UNKNOWNS, "k"), Conversions())
+    source = Source("", (), dict.fromkeys(t.NUMBERS, "7") | dict.fromkeys(t.UNKNOWNS, "k"))
+    written = statements(beam.tokens, source, Conversions())
     assert [parse_statement(str(statement)).name for statement in written] == [s.name for s in written]
     assert written[-1].name in t.GOALS
 
@@ -55,6 +58,10 @@ def test_letters_numbers_and_units_do_not_change_what_the_model_is_shown():
 
 def test_the_article_is_no_point_and_no_unknown():
     assert source_of("A kite has a side of 3a cm. A is a corner.").copies == {"N0": "3", "V0": "a", "P0": "A"}
+
+
+def test_a_number_in_two_words_is_one_number():
+    assert source_of("A square has side twenty-five.").copies == {"N0": "25"}
 
 
 def test_too_many_numbers_are_declined():
@@ -71,6 +78,9 @@ def test_too_many_numbers_are_declined():
         ("A rectangle is 3 m by 40 cm. Find its area in square centimetres.", "cm", ["3*100"]),
         ("A rectangle is 3 m by 40 cm. Find its perimeter. Give your answer in mm.", "mm", ["3*1000", "40*10"]),
         ("A square has area 9 square feet. How many inches is its side?", "in", ["9*144"]),
+        ("A rectangle is 3 m 20 cm long and 2 m wide.", "cm", ["2*100"]),
+        ("A door is 6 ft 8 in. by 3 ft.", "in", ["3*12"]),
+        ("A stepladder is 2 m long. How far apart are its feet?", "m", []),
         ("A floor is 300 cm by 450 cm. Tiles cost £8 per square metre.", "m", ["300/100", "450/100"]),
     ],
 )
@@ -79,14 +89,13 @@ def test_givens_are_converted_to_the_unit_of_the_answer(question, unit, given):
     source = read_source(prepared.text)
     plan = plan_conversions(source, prepared.instructions.unit)
     assert plan.unit == unit
-    assert [str(statements(["Value", n], source.copies, plan)[0].args[0]) for n in plan.given] == given
+    assert [str(statements(["Value", n], source, plan)[0].args[0]) for n in plan.given] == given
 
 
 @pytest.mark.parametrize(
     "question",
     [
-        "A rectangle is 3 m 20 cm long and 2 m wide.",
-        "A door is 6 ft 8 in. by 3 ft.",
+        "A rectangle is 3 m 250 cm.",
         "A rectangle is 2 m by 2 cm.",
         "A rectangle is 3 by 4 m. Find its area in cm².",
         "A square has side 3√2 m. Find its perimeter in centimetres.",

@@ -12,7 +12,7 @@ from ...cdl import Call, Node, Symbol, call
 from ...cdl.syntax import walk
 from ...cdl.vocabulary import points_and_circles
 from ...geometry.diagram import AREAS, GRID, GRID_SIDE, Diagram
-from ..text import MAX_LENGTH, Instructions, Prepared, Rounding, prepare
+from ..text import MAX_LENGTH, Instructions, Prepared, Rounding, prepare, split_requests
 from .clauses import Clause, clauses_of
 from .description import describe
 from .forms import has, head, is_invented, parts
@@ -198,6 +198,10 @@ def read_question(text: str, deadline: float = math.inf) -> Question:
     def read(prepared: Prepared) -> Question:
         clauses = tuple(clauses_of(prepared.text, _grammar(prepared.language), deadline))
         formalgeo_arcs = prepared.language == "english" and bool(_FORMALGEO_ARC.search(text))
-        return Question(prepared, clauses, formalgeo_arcs, tuple((label, read(part)) for label, part in prepared.parts))
+        labelled = prepared.parts
+        if not labelled and prepared.language == "english" and not all(clause.is_read for clause in clauses):
+            # The translator writes one goal, so it needs words of their own for each.
+            labelled = tuple((label, replace(prepared, text=own)) for label, own in split_requests(prepared.text))
+        return Question(prepared, clauses, formalgeo_arcs, tuple((label, read(part)) for label, part in labelled))
 
     return read(prepare(text))

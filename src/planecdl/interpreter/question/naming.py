@@ -60,7 +60,10 @@ class Namer:
             case "Corner", (vertex,):
                 return Symbol("".join(self.refs.corner(str(vertex))))
             case "Pick", (polygon, *places):
-                return Symbol("".join(letters(self.named(polygon))[int(str(i))] for i in places))
+                corners, indices = letters(self.named(polygon)), [int(str(i)) for i in places]
+                if max(indices) >= len(corners):  # the words name a corner that the polygon lacks
+                    raise Unresolved
+                return Symbol("".join(corners[i] for i in indices))
             case "Unit", (amount, unit, power):
                 return self.units.given(self.named(amount), str(unit), int(str(power)))
             case "AreaOf" | "PerimeterOf" as measure, (shape,):

@@ -12,9 +12,20 @@ from .instructions import Instructions, Rounding, split_instructions
 from .markup import without_markup
 from .numbering import split_parts, without_numbering
 from .numbers import numbers_in
+from .requests import split_requests
 from .spelling import respell
 
-__all__ = ["MAX_LENGTH", "Instructions", "Prepared", "Rounding", "numbers_in", "prepare", "respell", "split_choices"]
+__all__ = [
+    "MAX_LENGTH",
+    "Instructions",
+    "Prepared",
+    "Rounding",
+    "numbers_in",
+    "prepare",
+    "respell",
+    "split_choices",
+    "split_requests",
+]
 
 MAX_LENGTH = 5000
 

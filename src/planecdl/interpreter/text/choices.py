@@ -9,6 +9,7 @@ _CAPITALS = re.compile(
     rf"{_FONT}\(?([A-H])[.)]\s*\\?\s*\}}|(?<![A-Za-z∠△⊙])(?:[(（]([A-H])[)）]|([A-H])[.:)．、：])",
 )
 _SMALL = re.compile(r"(?<![A-Za-z\d(])(?:[(（]([a-h])[)）]|(?<!\S)([a-h])[.)](?=\s))")
+_NUMBERED = re.compile(r"(?<!\S)[(（]?([1-5])[)）]")
 _HEADING = re.compile(r"(?:Choices|Options|选项)\s*[:：]?\s*$", re.IGNORECASE)
 _SPACING = re.compile(r"\\q?quad\b|\\[ ,;!]|\\hspace\*?\{[^{}]*\}|\\\\|\\allowbreak|[$~]")
 _OPENS_A_LIST = re.compile(r"(?i)(?:find|calculate|evaluate|work out)\s*:?\s*$")
@@ -20,8 +21,9 @@ def split_choices(text: str) -> tuple[str, tuple[str, ...]]:
     >>> split_choices("Find AC. (A) 3 (B) 4")
     ('Find AC. ', ('3', '4'))
     """
-    # Small letters also label the parts of a question, and two of those are more common than two choices.
-    return _split(text, _CAPITALS, "ABCDEFGH", 2) or _split(text, _SMALL, "abcdefgh", 3) or (text, ())
+    # Small letters and numbers also label the parts of a question, and two of those are more common than two choices.
+    kinds = (_CAPITALS, "ABCDEFGH", 2), (_SMALL, "abcdefgh", 3), (_NUMBERED, "12345", 4)
+    return next(filter(None, (_split(text, *kind) for kind in kinds)), (text, ()))
 
 
 def _split(text: str, label: re.Pattern[str], order: str, fewest: int) -> tuple[str, tuple[str, ...]] | None:

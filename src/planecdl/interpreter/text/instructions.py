@@ -101,6 +101,7 @@ _IDLE = re.compile(
             r"\bnot (?:necessarily )?(?:(?:drawn )?to scale|accurately drawn|drawn accurately)",
             r"\b(?:do not use|without(?: using)?|you may use) a calculator|\bchoose the correct (?:answer|option)",
             r"\b(?:please|pls|plz|thanks|thank you)\b",
+            r"(?:\b(?:use|take|using|taking|given|and) )?√ ?\(?(?:2\)? ?= ?1\.41\d*|3\)? ?= ?1\.73\d*)",
             rf"(?:reference data ?: ?|(?:参考|备用)数据 ?:? ?)?{_APPROXIMATE}",
             rf"{_KEPT}(?:请)?(?:可)?保留 ?(?:根号|pi)(?:[和与或] ?(?:根号|pi))?",
             rf"{_KEPT}用含 ?(?:pi|根号) ?的(?:代数)?式子?表示",

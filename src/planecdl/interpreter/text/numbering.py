@@ -7,15 +7,23 @@ from itertools import pairwise
 
 _OPEN, _CLOSE = "[(（]", "[)）]"
 _START = r"(?=[A-Za-z∠△▱⊙☉$\\(（一-鿿])"  # of a sentence, and so not of a number's decimals
+_PLACE = (
+    r"(?:Q|Qn|Ques|Question|Prob|Problem|Exercise|Example|Ex|No|Num|Page|Pg|P|Ch|Chapter|Unit|Lesson|Level|Task|Item)"
+)
 _NUMBERING = [
     re.compile(pattern)
     for pattern in [
-        r"(?i)[(\[](?:total(?: for(?: this)? question(?: \d+)?)?(?: is| =|:)? *)?\d+ *(?:marks?|points?|pts?)[)\]]",
+        r"(?i)[(\[](?:total(?: for(?: this)? question(?: \d+)?)?(?: is| =|:)? *|[a-z ]+, )?"
+        r"\d+ *(?:marks?|points?|pts?)[)\]]",
+        r"[(\[](?:[A-Z]{3,}|Board|Foreign|Delhi)[A-Za-z ,]* (?:19|20)\d\d[A-Za-z ,]*[)\]]",  # an exam and its year
         rf"{_OPEN}?(?:本小?题)?(?:满分|共)?(?<![\d.°度])\d+ *分{_CLOSE}",
         r"(?:(?<=[.?])|(?<=[.?] ))\[\d\]|(?<=[.?] )\(\d\)\s*$",
         r"(?i)(?<=[.?\n])\s*ans(?:wer)?\b[ :=]*[._…]{3,} *(?:°|[a-z]{1,2}[²2]?)?\s*(?:\[\d\])?\s*$",
-        r"^\s*(?:Q|Qn|Question|Problem|Exercise|Example|Ex|No)(?:\.? ?| #)\d+[a-z]?(?:\.\d+)? *[.:)]\s*" + _START,
-        r"^\s*(?:Question|Problem|Exercise|Example) \d+(?: of \d+)?\s+(?=[A-Z])|^\s*(?:Question|Problem|Exercise|Q) *:",
+        # Where the question stands in a book, as in "Exercise 5.2, no. 8:" and "Q.4".
+        rf"^\s*(?i:(?:homework|hw)\W+)?(?:(?i:{_PLACE}(?<!^P))(?:\.? ?| ?#)\d+[a-z]?(?:\.\d+)?(?: of \d+)?[ ,]*)+"
+        rf"(?:[.:)]\s*{_START}|(?<= )(?:[-–] )?(?=[A-Z](?:[a-z]| [a-z]{{3}}|[A-Z]+ is )))",
+        r"^\s*(?:Question|Problem|Exercise|Q) *:",
+        r"^\s*\d{1,2} ?(?=\((?:[a-h]|i+)\) ?[A-Z])|^\s*\d{1,2}[a-h][.)] (?=[A-Z])",
         r"^\s*#?\d{1,3} *[.)．、）]\s*(?=[A-Z∠△▱⊙☉$\\(（一-鿿]|[a-z]{2,} )",
         # A count goes on in lower case, as in "3 circles touch". Before a point's name, a number may be a factor.
         r"^\s*(?:Q ?)?\d{1,3}(?:\s*(?=[A-Z][a-z])(?!Sin|Cos|Tan|Sqrt|Pi\b)"

@@ -35,6 +35,11 @@ NUMBER_WORDS = {
 } | {word: 30 + 10 * i for i, word in enumerate(["thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"])}
 
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,|\{,\}|,\\!|\\,|\u2009|\u202f)\d{3})+(?!\d|,\d)")
+# In a list such as 3,4 cm the comma parts two numbers, so only one that stands alone counts as a decimal point.
+_DECIMAL_COMMA = re.compile(
+    r"((?:=|\b(?:is|measures|(?:radius|diameter|side|length|width|height) of)) ?"
+    r"(?:0(?=,\d+(?:$|[ .?]))|\d+(?=,\d\d? ?(?:[kcdm]?m\b|°)(?!,? and \d|,\d)))),(?=\d)"
+)
 _MIXED = re.compile(r"(?<![\d.^√/])(\d+) (\d+)/(\d+)(?!\.?\d)")
 _DIGITS = re.compile(r"(?<![A-Z\d.])\d*\.?\d+")
 _WORD = re.compile(rf"(?i)\b({'|'.join(NUMBER_WORDS)})\b(?:(?<=ty)[ -]({'|'.join(list(NUMBER_WORDS)[1:10])})\b)?")
@@ -49,13 +54,13 @@ _CHINESE_AMOUNT = re.compile(
 
 
 def without_separators(text: str) -> str:
-    """1,200 as 1200. A pair in brackets, such as (1,200), is a point's coordinates."""
+    """1,200 as 1200, and 6,4 cm as 6.4 cm. A pair in brackets, such as (1,200), is a point's coordinates."""
 
     def joined(number: re.Match[str]) -> str:
         is_pair = text[: number.start()].rstrip(" -").endswith("(") and text[number.end() :].lstrip().startswith(")")
         return number[0] if is_pair else re.sub(r"\D", "", number[0])
 
-    return _THOUSANDS.sub(joined, text)
+    return _DECIMAL_COMMA.sub(r"\1.", _THOUSANDS.sub(joined, text))
 
 
 def with_mixed_numbers(text: str) -> str:

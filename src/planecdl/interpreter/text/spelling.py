@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from ...answers.latex_text import latex_to_text
@@ -51,6 +52,10 @@ _SLIPS = _compiled(
     (r"circle (?=[A-Z]{3} ?(?:=|perpendicular))", "⊙"),
     (r"⊙([A-Z])(?=[A-Z]{2} ?(?:[=⊥]|perpendicular))", r"⊙\1 "),
     (r"(?<!\\)\|\|", "∥"),
+    # A hat on its vertex makes an angle.
+    (r"(?:∠ ?|[Aa]ngle )?([A-Z]) ?\\(?:wide)?hat ?\{? ?([A-Z]) ?\}? ?([A-Z])(?![a-z])", r" ∠\1\2\3"),
+    (r"(?:∠ ?|[Aa]ngle )?\\hat ?\{ ?([A-Z]|[A-Z]{3}) ?\}(?!_)", r" ∠\1"),
+    (r"\bI'(?:m|ve|d|ll)\b", "we"),  # and not a point with a prime
     (r"(?<![\\a-z])(?=(?:frac|sqrt) ?\{)", r"\\"),
     (r"\\frac ?([A-Z]{2})([A-Z]{2})", r"\\frac{\1}{\2}"),
     (r"\\frac ?\((\w+)\)\((\w+)\)", r"\\frac{\1}{\2}"),
@@ -75,6 +80,8 @@ _AFTER_LATEX = _compiled(
     (r">=", "≥"),
 )
 _SHOUTED_RATIO = re.compile(r"(?<![A-Z])(?:SIN|COS|TAN)(?= ?(?:∠|angle|\\angle))")
+_SHOUTED = re.compile(r"\b(?:FIND|WHAT|THE|WITH|AREA|ANGLE|TRIANGLE|CIRCLE|RECTANGLE)\b")
+_HATTED = re.compile("(?:[A-Z]\u0302|[ÂĈÊĜĤÎĴÔŜÛŴŶẐ])(?![a-z\\d])")
 _WHOLE = re.compile(r"(?<=\d)\.0(?!\d)")
 _AREA_NAME = re.compile(r"(?<![A-Z∠△])S(\d)(?![A-Z\d])")  # an unknown, though it looks like a point
 _VECTORS = re.compile(r" ray +[A-Z]{2}\s*[*+=-][\s\d]* ray ")  # the arrow marks both, but rays have no arithmetic
@@ -86,7 +93,12 @@ def respell(text: str) -> str:
     >>> respell(r"in triangle abc, $ab = 1\frac12$ and <abc = 40 deg")
     'in triangle ABC, AB = (1+1/2) and ∠ABC = 40°'
     """
-    text = _rewritten(tidy(without_separators(text)).translate(_LOOKALIKES), _SEPARATORS)
+    text = _HATTED.sub(
+        lambda hat: rf"\hat{{{unicodedata.normalize('NFD', hat[0])[0]}}}", tidy(without_separators(text))
+    )
+    if not re.search("[a-z]", text) and len(_SHOUTED.findall(text)) > 1:
+        text = text.lower()
+    text = _rewritten(text.translate(_LOOKALIKES), _SEPARATORS)
     text = _SHOUTED_RATIO.sub(lambda ratio: ratio[0].lower(), _WHOLE.sub("", " ".join(text.split())))
     text = latex_to_text(with_usual_points(_rewritten(text, _SLIPS)))
     if _VECTORS.search(f" {text}".replace(" ray ", "  ray ")):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .source import Item, Source
 from .units import Measure
@@ -30,10 +30,25 @@ class UnsafeUnits(ValueError):
 
 @dataclass(frozen=True)
 class Conversions:
-    """`unit` is that of the answer. `given` holds the measure of each number token that is in another unit."""
+    """`unit` is that of the answer, and `given` has the measure of each number token that is in another.
+
+    `is_asked` says that the question calls for `unit`. `measures` holds that of every number that has one, and is None
+    where some amount is not a plain number, and so could not be converted.
+    """
 
     unit: str | None = None
-    given: dict[str, Measure] = field(default_factory=dict)
+    is_asked: bool = False
+    measures: dict[str, Measure] | None = field(default_factory=dict)
+
+    @property
+    def given(self) -> dict[str, Measure]:
+        return {token: measure for token, measure in (self.measures or {}).items() if measure.unit != self.unit}
+
+    def into(self, unit: str | None) -> Conversions:
+        """The same givens in the unit of a picture, if it has one. Raises `UnsafeUnits`."""
+        if unit and self.unit not in (None, unit) and self.measures is None:
+            raise UnsafeUnits("an amount is not one plain number with one unit")
+        return replace(self, unit=unit or self.unit)
 
 
 def plan_conversions(source: Source, wanted: str | None = None) -> Conversions:
@@ -48,19 +63,26 @@ def plan_conversions(source: Source, wanted: str | None = None) -> Conversions:
     attached = [n for n in places if _has_amount(items, n)]
     asked = {_unit(items[n]) for n in places if n not in attached} | ({wanted} if wanted else set())
     units = [*asked, *(_unit(items[n]) for n in attached)]
-    if len(set(units)) <= 1:
-        return Conversions(units[0] if units else None)
-    if len(asked) > 1 or re.search(r"/ ?[hs]\b|\bper (?:hour|minute|second)|\bscale\b|\bmap\b", source.text):
-        raise UnsafeUnits("it is not clear which unit the answer is to have")
+    plan = Conversions(units[0] if units else None, bool(asked), _plain_measures(source, attached))
+    if len(asked) > 1 or (len(set(units)) > 1 and plan.measures is None):
+        raise UnsafeUnits("it is not clear which unit the answer is to have, or an amount is not one plain number")
+    return plan
+
+
+def _plain_measures(source: Source, attached: list[int]) -> dict[str, Measure] | None:
+    """The measure of each number token that has one, or None where converting the numbers could change the sense."""
+    items = source.items
+    if re.search(r"/ ?[hs]\b|\bper (?:hour|minute|second)|(?<!to )\bscale\b|\bmap\b", source.text):
+        return None
     measures: dict[str, set[Measure | None]] = {}
     for n, item in enumerate(items):
         if item.kind == "number" and item.token:
             measures.setdefault(item.token, set()).add(items[n + 1].measure if n + 1 in attached else None)
             if n + 1 not in attached and _borrows_unit(items, n):
-                raise UnsafeUnits("a number has no unit of its own")
+                return None
     if any(len(found) > 1 for found in measures.values()) or not all(_is_plain(items, n) for n in attached):
-        raise UnsafeUnits("an amount is not one plain number with one unit")
-    return Conversions(units[0], {token: m for token, (m,) in measures.items() if m and m.unit != units[0]})
+        return None
+    return {token: measure for token, (measure,) in measures.items() if measure and measure.unit}
 
 
 def _unit(item: Item) -> str | None:

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import string
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from .source import Item, Source, TooLong
 from .tokens import INDEX, POINTS
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+from .word_pieces import FIRST, LAST, WordPieces
 
 MAX_PIECES = 160
 LONGEST_RUN = 6
 RANKS = 6
 _NUMBER_ROLE, _UNKNOWN_ROLE, _FIRST_POINT_ROLE = 1, 2, 3
-ROLES = _FIRST_POINT_ROLE + LONGEST_RUN**2
+_PICTURE_ROLE = _FIRST_POINT_ROLE + LONGEST_RUN**2
+ROLES = _PICTURE_ROLE + 1
 # Numbers whose value can bear on the reading. Any other is shown only by its size, so that it cannot be memorised.
 _TELLING = {*map(str, range(13)), "30", "45", "60", "90", "180", "360"}
 _SIZES = ((90, "25"), (180, "125"), (float("inf"), "250"))
+SHOWN_NUMBERS = {*_TELLING, *(word for _, word in _SIZES)}
 
 
 class Piece(NamedTuple):
@@ -31,17 +31,17 @@ class Piece(NamedTuple):
     larger: int = 0
 
 
-def pieces(source: Source, tokenizer: Tokenizer) -> list[Piece]:
-    """The encoder's input for a question. Raises `TooLong` past `MAX_PIECES`."""
+def pieces(source: Source, word_pieces: WordPieces, picture: bool) -> list[Piece]:
+    """The encoder's input for a question, with a `picture` beside it or without. Raises `TooLong` past `MAX_PIECES`."""
     values = sorted({float(item.text) for item in source.items if item.kind == "number" and not item.text.isalpha()})
-    first, last = (Piece(tokenizer.token_to_id(mark) or 0) for mark in ("[CLS]", "[SEP]"))
+    first, last = (Piece(mark, _PICTURE_ROLE * picture) for mark in (FIRST, LAST))
     row = [first]
     for item in source.items:
         if item.token is None:
-            row += map(Piece, tokenizer.encode(item.text, add_special_tokens=False).ids)
+            row += map(Piece, word_pieces(item.text))
         else:
             word, role, *ranks = _describe(item, values)
-            row.append(Piece(tokenizer.encode(word, add_special_tokens=False).ids[0], role, INDEX[item.token], *ranks))
+            row.append(Piece(word_pieces(word)[0], role, INDEX[item.token], *ranks))
     if len(row) >= MAX_PIECES:
         raise TooLong(f"{len(row)} word pieces")
     return [*row, last]

@@ -47,6 +47,9 @@ class Lexicon:
     def unseen(self, source: Source) -> int:
         return sum(word not in self.words for word in _words(source) if word[0] != "?")
 
+    def unseen_in_request(self, source: Source) -> int:
+        return sum(word[1:] not in self.words for word in _words(source) if word[0] == "?" and word[1:])
+
     def unaccounted(self, source: Source, tokens: Sequence[str]) -> float:
         """The surprise, in nats, at the least expected absence of a topic that one of the words calls for."""
         topics = _topics(tokens)

@@ -1,4 +1,4 @@
-"""Loads the translator's files, and runs its encoder and decoder."""
+"""Loads the translator's files, and runs the encoder and decoder of each of its networks."""
 
 from __future__ import annotations
 
@@ -11,42 +11,32 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from ...errors import InputError
 from .inputs import Piece
 from .lexicon import Lexicon
 from .tokens import TOKENS, Step
+from .word_pieces import WordPieces
 
 SHIPPED = Path(__file__).with_name("weights")
-ENCODER, DECODER, PIECES, TRAINING = "encoder.onnx", "decoder.onnx", "pieces.txt", "training.json"
+ENCODER, DECODER, TRAINING = "encoder-{}.onnx", "decoder-{}.onnx", "training.json"
 
 Floats = NDArray[np.float32]
 Memory = dict[str, Floats]
 
 
-class Model:
-    """It keeps nothing between calls and starts no threads, so threads and forked workers may share one."""
+class Member:
+    """One network of the ensemble."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, number: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # every question has its own shape
         options.log_severity_level = 4
-        try:
-            training = json.loads((folder / TRAINING).read_bytes())
-            self.lexicon = Lexicon(training["words"], frozenset(training["readings"]))
-            self.tokenizer = Tokenizer(models.WordPiece.from_file(os.fspath(folder / PIECES), unk_token="[UNK]"))
-            self._encoder, self._decoder = (
-                onnxruntime.InferenceSession(os.fspath(folder / name), options, ["CPUExecutionProvider"])
-                for name in (ENCODER, DECODER)
-            )
-        except Exception:  # the errors of ONNX Runtime and of tokenizers share no other base class
-            raise InputError(f"{folder}: cannot be loaded as a translator") from None
-        if tuple(training["tokens"]) != TOKENS:
-            raise InputError(f"{folder}: not a translator made by this version's `planecdl train`")
-        self.tokenizer.normalizer = normalizers.BertNormalizer()
-        self.tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        self._encoder, self._decoder = (
+            onnxruntime.InferenceSession(os.fspath(folder / name.format(number)), options, ["CPUExecutionProvider"])
+            for name in (ENCODER, DECODER)
+        )
 
     def encode(self, pieces: Sequence[Piece]) -> tuple[Memory, Floats]:
         """What the decoder needs of a question, and its empty cache for one beam."""
@@ -60,6 +50,21 @@ class Model:
         inputs = {"steps": np.array(steps, np.int64)[:, None], "used": used[:, None], "past": past}
         chances, cache = self._decoder.run(None, inputs | memory)
         return chances, cache
+
+
+class Model:
+    """It keeps nothing of a question and starts no threads, so threads and forked workers may share one."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            training = json.loads((folder / TRAINING).read_bytes())
+            self.lexicon = Lexicon(training["words"], frozenset(training["readings"]))
+            self.word_pieces = WordPieces(training["pieces"])
+            self.members = [Member(folder, number) for number in range(training["members"])]
+        except Exception:  # the errors of ONNX Runtime have no other base class
+            raise InputError(f"{folder}: cannot be loaded as a translator") from None
+        if tuple(training["tokens"]) != TOKENS:
+            raise InputError(f"{folder}: not a translator made by this version's `planecdl train`")
 
 
 @cache

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ..text import numbers_in
 from . import tokens as t
-from .lexicon import Lexicon
 from .source import Source
 
 
@@ -18,11 +18,18 @@ def _words(pattern: str) -> re.Pattern[str]:
 _ASKS = r"(?:find|calculate|work out|determine|compute|evaluate|what|how)\b"
 _CHANGED = r"(?:doubled|halve|tripled|increas|decreas|reduc|enlarg|chang|lengthen|shorten|grow|grew|shr[iau]nk)"
 _MEASURE = r"(?:area|perimeter|circumference|radius|diameter|length|width|breadth|height|diagonal|[a-z])\b"
+# Denials that only take one amount from another.
+_LEFT_OVER = (
+    r"not (?:been |be )?(?:shaded|colou?red|covered|painted|paved|planted|used|occupied|filled|including|part of|inside"
+    r"|watered|reach|graze)|exclud|instead of (?:walking|going|along|following)"
+)
 _NAMED = r"(?-i:[A-Z]{2})"
 
 # Questions that no translation is trusted with.
 _NEVER = {
-    "it has a negation": _words(r"(?:not|never|neither|nor|except|unless|instead|cannot)\b|exclud|\w+n't"),
+    "it has a negation": _words(
+        rf"(?!{_LEFT_OVER})(?:(?:not|never|neither|nor|except|unless|instead|cannot)\b|\w+n't)"
+    ),
     "it is about a solid": _words(
         r"(?:cub(?:e|oid)|cone|cylinder|(?:hemi)?sphere|prism|pyramid|\w+hedron|volume|surface area)s?\b"
     ),
@@ -30,11 +37,7 @@ _NEVER = {
         r"ellip|oval|parabol|hyperbol|octant|sextant|\w{2,}(?<!do)decagon|icosagon|ex(?:circle|radius|cent)"
     ),
     "it spells a number in several words": _words(
-        r"(?:hundred|thousand|million|dozen)s?\b|and an? (?:half|third|quarter)\b(?![ -]?circle)"
-        r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -](?:one|two|three|four|five|six|seven|eight|nine)"
-    ),
-    "it asks for something that the model often inverts": _words(
-        r"by how (?:much|many)\b.*\bexceed|(?:cot|sec|csc|cosec) ?\(? ?(?:∠|angle|[a-zθ]\b)"
+        r"(?:hundred|thousand|million|dozen)s?\b|and an? (?:half|third|quarter)\b(?![ -]?circle| side| angle| is)"
     ),
     "it asks for two things": _words(
         rf"{_ASKS} (?:is |are |both )?(?:the |its )?{_MEASURE}(?: of \w+(?: \w+)?)?,? and (?:the |its )?{_MEASURE}"
@@ -42,8 +45,7 @@ _NEVER = {
     "it asks for two named things": _words(
         rf"{_ASKS} (?:∠ ?|angles? )?(?-i:[A-Z]{{1,3}}) ?,? and (?:∠ ?|angle )?(?-i:[A-Z]{{1,3}})\b"
     ),
-    "it is about a region of a picture": _words(r"(?:un)?shaded|hatched"),
-    "it has a further step after its goal": _words(rf"{_ASKS}.*\b(?:then|hence|digits|afterwards)\b"),
+    "it has a further step after its goal": _words(rf"{_ASKS}.*\b(?:then|hence|digits|afterwards)\b(?!\?)"),
     "it changes a figure that it has named": _words(rf"{_NAMED}.*\b{_CHANGED}|{_CHANGED}.*{_NAMED}"),
 }
 # Words that leave a case open, and the words that would settle it.
@@ -52,7 +54,8 @@ _OPEN_CASES = {
         _words(r"right(?:[- ]angled?)? (?:triangle|△)"),
         _words(
             r"hyp|legs?\b|short|long(?:er|est)|small|larg|opposite|adjacent|base|height|altitude|perpendicular|isos|ratio"
-            r"|consecutive|acute|90|angled? (?:is )?at\b|right angle\b|sin|cos|tan|.*(?:[°⊥]|degree)|\d+\D+\d+\D+\d"
+            r"|radius|equal|consecutive|acute|90|angled? (?:is )?at\b|right angle\b|sin|cos|tan"
+            r"|.*(?:[°⊥]|degree)|\d+\D+\d+\D+\d"
         ),
     ),
     "which sides are the equal ones": (
@@ -65,7 +68,8 @@ _OPEN_CASES = {
     "to which side the height is drawn": (
         _words(r"(?=.*(?:triang|△|parallelogram)).*\b(?:height|altitude)s?\b"),
         _words(
-            r"base|equilateral|(?:height|altitude)s?\b[^.]*\b(?:to|on|onto|from)\b|(?:height|altitude) (?-i:[A-Z]{2})"
+            r"base|equilateral|(?:height|altitude)s?\b[^.]*\b(?:to|on|onto|from|meet|cross|intersect)"
+            rf"|(?:height|altitude)s? {_NAMED}|{_NAMED} (?:is|are|be)\b[^.,]*(?:height|altitude)"
         ),
     ),
     "which angle is given": (
@@ -93,7 +97,8 @@ _OPEN_CASES = {
 _CALLS_FOR = [
     (_words(pattern), set(tokens.split()))
     for pattern, tokens in [
-        (r"twice|doubl|two times|half\b|halve", "2 IsMidpointOfLine"),
+        (_LEFT_OVER, "Sub Difference UnshadedArea"),
+        (r"twice|doubl|two times|half\b(?![ -]?(?:circle|turn|lines?))|halve", "2 IsMidpointOfLine"),
         (r"thrice|tripl|treble|thirds? of", "3"),
         (r"increas|decreas|reduc|grow|shr[iau]nk|exceed|differ(?!ent)|subtract|plus|minus", "Add Sub"),
         (r"(?:\w+er|more|less) than", "Add Sub Less LessEqual"),
@@ -105,9 +110,9 @@ _CALLS_FOR = [
         (r"square root", "Sqrt"),
         (r"at (?:least|most)|(?:is|are) (?:under|over|below|above) \d", "Less LessEqual"),
         (r"two (?:such|of these|of them)|semi-? ?perimeter|average", "2 Add"),
-        (r"semi-? ?circ(?!.*diameter)", "2 180 IsDiameterOfCircle DiameterOfCircle"),
+        (r"semi-? ?circ(?!.*diameter)", "2 180 IsDiameterOfCircle DiameterOfCircle Semicircle"),
         (r"(?:cot|sec|csc|cosec)\b|cotangent|cosecant", "Div"),
-        (r"(?:sine?|cos|cosine|tan)\b(?! (?:rule|law))", "Sin Cos Tan"),
+        (r"(?<!Mr )(?<!Mrs )(?<!Ms )(?:sine?|cos|cosine|tan)\b(?! (?:rule|law))", "Sin Cos Tan"),
         (r"median", "IsMedianOfTriangle IsMidpointOfLine IsCentroidOfTriangle IsMidsegmentOfQuadrilateral 2"),
         (r"reflex", "360"),
         (r"radian", "pi"),
@@ -117,16 +122,17 @@ _CALLS_FOR = [
 _RESTS_ON = {
     token: _words(pattern)
     for tokens, pattern in [
-        ("MajorArc MinorArc", r"major|minor|(?:longer|shorter|larger|smaller) arc"),
-        ("SameSide OppositeSide", r"side|external|internal|direct|transvers|alternate|parallel|.*∥"),
+        ("MajorArc", r"major|superior|(?:longer|larger|two) arc"),
+        ("MinorArc", r"minor|arc|.*⌒"),
+        ("SameSide OppositeSide", r"side|external|internal|direct|transvers|alternate|parallel|outward|away|.*∥"),
         ("Inside", r"inside|within|interior"),
-        ("Outside", r"outside|exterior|external|outward"),
+        ("Outside", r"outside|exterior|external|outward|consists|made up|topped|attached"),
         ("ExternallyTangent", r"external|outside"),
         ("InternallyTangent", r"internal|inside"),
         ("Square", r"squar|sqa|sqr"),
         ("Rhombus", r"rh?omb|diamond"),
-        ("EquilateralTriangle", r"equi|equal|regular|60"),
-        ("RegularPolygon", r"regular"),
+        ("EquilateralTriangle", r"equi|equal|regular|60|all (?:three|3|its|the|sides)"),
+        ("RegularPolygon", r"regular|equal(?:ly| division)|equilateral and equiangular"),
         ("IsoscelesTriangle IsoscelesTrapezoid", r"iso|equal|congruent|each|both|legs|two (?:sides|\d)"),
         ("IsoscelesRightTriangle", r"iso|equal|congruent|each|both|45"),
         ("SimilarBetweenTriangle", r"similar|shadow|enlarg|scale|dilat|mirror|.*[~∼∽]"),
@@ -134,38 +140,43 @@ _RESTS_ON = {
     for token in tokens.split()
 }  # fmt: skip
 # The numbers that a name states without writing them.
-_STATES = {"RightTriangle": ["90"], "PerpendicularBetweenLine": ["90"], "IsoscelesRightTriangle": ["45", "90"]}
+_STATES = {"IsoscelesRightTriangle": ["45", "90"]}
+_STATES |= {name: ["90"] for name in ("RightTriangle", "PerpendicularBetweenLine", "RightTrapezoid")}
 _TRIANGLE = _words(r"triang|.*△")
 _RIGHT = _words(r"right|rt\b|90|hyp|legs?\b|perpendicular|sin|cos|tan|height|altitude|.*⊥")
-# A number in words that counts these says no more than the figure's name does.
-_PARTS = _words(r"(?:side|angle|vertice|corner|point|edge|wall|line|equal|consecutive|interior|exterior|of)s?$")
-_REQUEST_WORDS = 3
+# Numbers that are no amounts: they name, rank or count the figure's own parts, or the rest of the words imply them.
+_NO_AMOUNTS = re.compile(
+    r"(?i)\bfig(?:ure)?\.? ?[\d.]+|∠ ?\d+|\d(?:st|nd|rd|th)\b|\bof 1 (?=[a-z]{3})|\b[23] (?:angles|sides)\b|\)²"
+    r"|30 ?°? ?- ?60 ?°? ?- ?90|45 ?°? ?- ?45 ?°? ?- ?90|\b(?:add up|sum) to (?:180|360)|\d+-sided"
+)
+_BEFORE_AMOUNT = ("is", "by", "=", "than", "to")
+_RADIANS = _words(r"(?:angle|.*∠)[^.,]*\bpi\b")
 
 
-def objection_to_question(source: Source, lexicon: Lexicon) -> str | None:
-    """Why no translation of the question is to be trusted, or None."""
+def objection_to_question(source: Source, picture: bool) -> str | None:
+    """Why no translation of the question is to be trusted, or None. A `picture` settles the open cases."""
     for reason, pattern in _NEVER.items():
         if pattern.search(source.text):
             return reason
     for case, (opens, settles) in _OPEN_CASES.items():
-        if opens.search(source.text) and not settles.search(source.text):
+        if not picture and opens.search(source.text) and not settles.search(source.text):
             return f"it does not say {case}"
-    words = [item.text for item in source.items if item.kind == "word" and item.text.isalpha()]
-    for n, word in enumerate(words):
-        asked = words[n + 1 : n + 1 + _REQUEST_WORDS] if word != "how" and re.fullmatch(_ASKS, word) else ()
-        if any(each not in lexicon.words for each in asked):
-            return "it asks for something in words that the model has not learnt"
     return None
 
 
-def objection(source: Source, tokens: Sequence[str]) -> str | None:
+def objection(source: Source, tokens: Sequence[str], picture: bool) -> str | None:
     """What a translation leaves out or assumes, so that it must not be answered; or None."""
     written = {*tokens, *(source.copies[token] for token in tokens if token in t.NUMBERS)}
     written |= {number for token in tokens for number in _STATES.get(token, ())}
-    for item, following in zip(source.items, [*source.items[1:], source.items[-1]], strict=True):
-        is_amount = item.kind == "number" and (not item.text.isalpha() or not _PARTS.match(following.text))
-        if is_amount and item.token and source.copies[item.token] not in written:
+    amounts, words = numbers_in(_NO_AMOUNTS.sub(" ", source.text)), [item.text for item in source.items]
+    for item, before, after in zip(source.items, ("", *words), (*words[1:], ""), strict=False):
+        # A number in words mostly counts what the figure has anyway, and the gate weighs its absence.
+        is_count = item.text.isalpha() and after.isalpha() and before not in _BEFORE_AMOUNT
+        is_left_out = item.kind == "number" and item.token and source.copies[item.token] not in written
+        if is_left_out and not is_count and float(source.copies[str(item.token)]) in amounts:
             return f"leaves out the number {item.text}"
+    if _RADIANS.search(source.text) and written & {"MeasureOfAngle", "MeasureOfArc"} and not written & {"180", "360"}:
+        return "takes an angle in radians for one in degrees"
     for pattern, needed in _CALLS_FOR:
         if (found := pattern.search(source.text)) and not needed & written:
             return f'does not account for "{found[0][-20:]}"'
@@ -174,6 +185,6 @@ def objection(source: Source, tokens: Sequence[str]) -> str | None:
     if "RightTriangle" in written and _TRIANGLE.search(source.text) and not _RIGHT.search(source.text):
         return "assumes a right angle that the question does not state"
     is_named = any(name.endswith("Trapezoid") and first in t.POINTS for name, first in pairwise(tokens))
-    if is_named and "ParallelBetweenLine" not in written:
+    if is_named and not picture and "ParallelBetweenLine" not in written:
         return "assumes which sides of the trapezoid are parallel"
     return None

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..text.numbers import NUMBER_WORDS
 from .tokens import NUMBERS, POINTS, UNKNOWNS
-from .units import MEASURE, Measure, measure_of
+from .units import MEASURE, Measure, measure_of, without_compounds
 
 Kind = Literal["word", "point", "number", "unknown"]
 
@@ -32,10 +32,17 @@ _SIMPLER = [
 _POINT = r"[A-Z](?:'(?!s\b)|\d(?![\d.]?\d))?"
 # "One" and "two" are seldom a size, and the decoder has them as constants.
 _COUNTS = {word: number for word, number in NUMBER_WORDS.items() if number > 2}
-_LEXEME = re.compile(
-    rf"(?P<number>\d+(?:\.\d+)?|(?<![\w)])\.\d+)|(?P<run>(?:{_POINT})+(?![a-z]))|(?P<measure>{MEASURE})|[A-Za-z]+|\S"
+_TENS_AND_UNITS = re.compile(
+    r"(?i)\b((?:twen|thir|for|fif|six|seven|eigh|nine)ty)[ -](one|two|three|four|five|six|seven|eight|nine)\b(?!-)"
 )
-_ARTICLE = re.compile(r"(?<!\d)a (?!(?:is|and|if|in|so|when|cm|units)\b)(?:[a-z]{2}|\d)")
+_LEXEME = re.compile(
+    rf"(?P<number>\d+(?:\.\d+)?|(?<![\w)])\.\d+)|(?P<run>(?:{_POINT})+(?![a-z]))|(?P<measure>{MEASURE})"
+    r"|(?<!\d)[bdhlrs][1-4](?![\d.]?\d)|[A-Za-z]+|\S"
+)
+_ARTICLE = re.compile(
+    r"(?<![\d∠∥⊥])(?<![∠∥⊥] )(?<![Ll]ine )(?<!marked )(?<!labelled )"
+    r"a (?!(?:is|and|if|in|so|when|cm|units)\b)(?:[a-z]{2}|\d)"
+)
 _AFTER_POINT = re.compile(r" (?:is|and|lies|to|on|of|are|be|has|in|at|with|from)\b|(?! [a-z\d(])")
 
 
@@ -75,6 +82,7 @@ def read_source(text: str) -> Source:
     """
     for pattern, replacement in _SIMPLER:
         text = pattern.sub(replacement, text)
+    text = without_compounds(_TENS_AND_UNITS.sub(lambda m: str(sum(NUMBER_WORDS[w.lower()] for w in m.groups())), text))
     items: list[Item] = []
     copies: dict[str, str] = {}
 
@@ -95,7 +103,7 @@ def read_source(text: str) -> Source:
         elif match["measure"]:
             measure = measure_of(match[0])
             items.append(Item("word", _UNIT_WORDS[measure.power], measure=measure))
-        elif re.fullmatch("[a-zα-ω]", match[0]) and not _ARTICLE.match(text, match.start()):
+        elif re.fullmatch("[a-zα-ω][1-4]?", match[0]) and not _ARTICLE.match(text, match.start()):
             items.append(Item("unknown", word, token_for(word, UNKNOWNS)))
         else:
             items.append(Item("word", _SPELLINGS.get(word, word)))

@@ -15,14 +15,14 @@ def _signatures(*rows: tuple[str, str]) -> dict[str, str]:
 
 
 # A signature has a letter for each token that must follow: p a point, o a circle, e an expression, c a curve, r a
-# region, and * a run of points that CLOSE ends. Commas stand where CDL has them. Trained weights rest on
-# these names and their order, which is why they are not derived from the vocabulary table.
+# region, n a number, v a small letter, and * a run of points that CLOSE ends. Commas stand where CDL has them. Trained
+# weights rest on these names and their order, which is why they are not derived from the vocabulary table.
 FACTS = _signatures(
-    ("e,e", "Equal Less LessEqual"),
+    ("e,e", "Equal Less LessEqual Distinct"),
     ("e", "Integer"),
     ("*", "Polygon Collinear RegularPolygon Convex"),
     ("o,*", "Cocircular Incircle Circumcircle"),
-    ("ppp", "RightTriangle IsoscelesTriangle IsoscelesRightTriangle EquilateralTriangle"),
+    ("ppp", "RightTriangle IsoscelesTriangle IsoscelesRightTriangle EquilateralTriangle AcuteTriangle"),
     ("pppp", "Kite Parallelogram Rhombus Rectangle Square Trapezoid IsoscelesTrapezoid RightTrapezoid"),
     ("p,pp", "IsMidpointOfLine"),
     ("p,opp", "IsMidpointOfArc"),
@@ -34,8 +34,8 @@ FACTS = _signatures(
     ("pppp,pppp", "CongruentBetweenQuadrilateral SimilarBetweenQuadrilateral"),
     ("pp,o", "IsDiameterOfCircle IsTangentOfCircle"),
     ("p,o", "IsCentreOfCircle"),
-    ("p,c", "On"),
-    ("p,p,pp", "SameSide OppositeSide Reflection"),
+    ("p,c", "On ArcMidpoint"),
+    ("p,p,pp", "SameSide OppositeSide Reflection Translation Foot"),
     ("p,r", "Inside Outside"),
     ("c,c", "Touches"),
     ("o,o", "ExternallyTangent InternallyTangent"),
@@ -51,15 +51,33 @@ VALUES = _signatures(
     ("o", "RadiusOfCircle DiameterOfCircle PerimeterOfCircle AreaOfCircle"),
     ("p", "X Y"),
     ("p,c", "Distance"),
+    ("c", "ArcLength ArcMeasure"),
     ("r", "Area Perimeter"),
     ("e,e", "Add Sub Mul Div Pow Min Max Mod"),
-    ("e", "Neg Sqrt Sin Cos Tan Abs Floor"),
+    ("e", "Neg Sqrt Sin Cos Tan Abs Floor Ceil"),
 )
 CURVES = _signatures(("pp", "Segment Ray Line"), ("o", "Circle"), ("opp", "Arc MinorArc MajorArc"))
 REGIONS = _signatures(
     ("*", "Polygon"), ("o", "Disk"), ("opp", "Sector"), ("pp,p", "HalfPlane"), ("r,r", "Union Intersection Difference")
 )
-SIGNATURES = FACTS | GOALS | VALUES | CURVES | REGIONS
+# What only a picture can settle. These are not CDL: `grounding` turns them into the grammar's terms.
+PICTURE_FACTS = _signatures(
+    ("", "SimilarPair CongruentPair ParallelPair Tangents AllRegular AllRight AllEqual"),
+    ("o", "Semicircle QuarterCircle"),
+    ("v,v", "ParallelLines PerpendicularLines"),
+    ("p,v", "OnLine"),
+    ("ppp", "SomeRight SomeIsosceles SomeIsoscelesRight"),
+    ("pppp", "SomeKite SomeTrapezoid SomeIsoscelesTrapezoid"),
+)
+PICTURE_VALUES = _signatures(
+    ("", "ShadedArea ShadedPerimeter UnshadedArea FigureArea FigurePerimeter Marked ScaleFactor"),
+    ("n", "NumberedAngle"),
+    ("p", "AngleAt"),
+    ("p,p", "Bearing"),
+    ("*", "Height Base"),
+)
+PICTURE_TERMS = PICTURE_FACTS | PICTURE_VALUES
+SIGNATURES = FACTS | GOALS | VALUES | CURVES | REGIONS | PICTURE_TERMS
 
 MAX_TOKENS = 160
 START, CLOSE, REFUSE = "start", "close", "refuse"
@@ -81,14 +99,16 @@ INDEX = {token: n for n, token in enumerate(TOKENS)}
 
 LETTERS = (*POINTS, *NEW_POINTS, *NEW_CIRCLES)
 ALLOWED = {
-    "first": (*FACTS, *GOALS, REFUSE),
-    "statement": (*FACTS, *GOALS),
+    "first": (*FACTS, *PICTURE_FACTS, *GOALS, REFUSE),
+    "statement": (*FACTS, *PICTURE_FACTS, *GOALS),
     "p": LETTERS,
     "o": LETTERS,
     "*": (*LETTERS, CLOSE),
-    "e": (*VALUES, *CONSTANTS, *NUMBERS, *UNKNOWNS, *NEW_UNKNOWNS),
+    "e": (*VALUES, *PICTURE_VALUES, *CONSTANTS, *NUMBERS, *UNKNOWNS, *NEW_UNKNOWNS),
     "c": tuple(CURVES),
     "r": tuple(REGIONS),
+    "n": NUMBERS,
+    "v": UNKNOWNS,
 }
 _SLOTS = {name: signature.replace(",", "") for name, signature in SIGNATURES.items()}
 
@@ -131,7 +151,7 @@ class State:
             is_full = token == CLOSE if self.expects == "*" else written + 1 == len(_SLOTS[name])
             if not is_full:
                 calls.append(OpenCall(name, written + 1))
-        if token in SIGNATURES:
+        if SIGNATURES.get(token):
             calls.append(OpenCall(token, 0))
         return State(tuple(calls), self.statement if self.calls else token)
 

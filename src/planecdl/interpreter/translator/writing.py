@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ...cdl import Call, Name, Node, Number, Symbol
 from ...cdl.syntax import INFIX
 from ..conversion import converted
+from ..unresolved import Unresolved
 from . import tokens as t
 from .conversions import Conversions
+from .source import Source
 
 # The names for what the translator adds, in the order in which they are taken.
 _CAPITALS = (*string.ascii_uppercase, *(f"{letter}1" for letter in string.ascii_uppercase))
@@ -20,17 +22,25 @@ _SPARE = (
 )
 
 
-def statements(tokens: Sequence[str], copies: Mapping[str, str], conversions: Conversions) -> list[Call]:
+def statements(
+    tokens: Sequence[str], source: Source, conversions: Conversions, mark: Callable[[str], str] = str
+) -> list[Call]:
     """The statements that a finished translation stands for, with its givens converted to one unit.
 
+    `mark` changes each name that the question does not have. Raises `Unresolved` where converting is not safe.
+
+    >>> from planecdl.interpreter.translator.source import read_source
     >>> tokens = ["Equal", "LengthOfLine", "p0", "P0", "N0"]
-    >>> str(statements(tokens, {"P0": "A", "N0": "5"}, Conversions())[0])
+    >>> str(statements(tokens, read_source("A is 5 away."), Conversions())[0])
     'Equal(LengthOfLine(BA),5)'
     """
-    names = dict(copies)
+    said = [item.token for item in source.items]
+    if any(tokens.count(number) > said.count(number) for number in conversions.given):
+        raise Unresolved  # it may once stand for a constant of the same value, which has no unit to convert
+    names = dict(source.copies)
     for token in tokens:
         if token not in names and token in _SPARE:
-            names[token] = next(name for name in _SPARE[token] if name not in names.values())
+            names[token] = next(name for name in map(mark, _SPARE[token]) if name not in names.values())
     stream = iter(tokens)
 
     def node(token: str) -> Node:
@@ -45,8 +55,9 @@ def statements(tokens: Sequence[str], copies: Mapping[str, str], conversions: Co
 
     def call(name: str) -> Call:
         arguments = [
-            node(next(stream)) if group in "ecr" else Name(tuple(names[token] for token in _letters(stream, group)))
+            node(next(stream)) if group in "ecrnv" else Name(tuple(names[token] for token in _letters(stream, group)))
             for group in t.SIGNATURES[name].split(",")
+            if group
         ]
         return Call(name, tuple(arguments), name in INFIX)
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from ...interpreter.translator import model
 from ...interpreter.translator import tokens as t
 from ...interpreter.translator.lexicon import Lexicon, learn_lexicon
+from ...interpreter.translator.word_pieces import WordPieces
 from ...runtime.files import write_file
 from .examples import tokenise
 from .network import Memory, Network, empty_cache
@@ -35,10 +35,21 @@ class _DecoderStep(nn.Module):
         return chances[:, 0], cache
 
 
-def export(network: Network, tokenizer: Tokenizer, groups: Mapping[Group, Sequence[Pair]], folder: Path) -> Path:
-    """Writes the encoder and one step of the decoder as int8 ONNX, with their vocabulary, and returns `folder`."""
+def export(
+    networks: Sequence[Network], word_pieces: WordPieces, groups: Mapping[Group, Sequence[Pair]], folder: Path
+) -> Path:
+    """Writes each network's encoder and one step of its decoder as int8 ONNX, and returns `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    network.eval()
+    for number, network in enumerate(networks):
+        _export(network.eval(), folder / model.ENCODER.format(number), folder / model.DECODER.format(number))
+    lexicon = _lexicon(groups)
+    training = {"members": len(networks), "tokens": t.TOKENS, "pieces": word_pieces.vocabulary}
+    training |= {"words": lexicon.words, "readings": sorted(lexicon.readings)}
+    write_file(folder / model.TRAINING, json.dumps(training))
+    return folder
+
+
+def _export(network: Network, encoder: Path, decoder: Path) -> None:
     pieces, beams = torch.ones(1, 7, 5, dtype=torch.long), 3
     with torch.no_grad():
         memory = network.encoder(pieces)
@@ -46,18 +57,10 @@ def export(network: Network, tokenizer: Tokenizer, groups: Mapping[Group, Sequen
         past = network.decoder(steps, used, empty_cache(beams), memory)[1]
     along = {"keys": 3, "values": 3, "pointer_keys": 1, "copies": 1, "padding": 3}
     axes = {name: {axis: "pieces"} for name, axis in along.items()}
-    _write(
-        network.encoder, {"pieces": pieces}, Memory._fields, axes | {"pieces": {1: "pieces"}}, folder / model.ENCODER
-    )
+    _write(network.encoder, {"pieces": pieces}, Memory._fields, axes | {"pieces": {1: "pieces"}}, encoder)
     inputs = {"steps": steps, "used": used, "past": past, **memory._asdict()}
     axes |= {"steps": {0: "beams"}, "used": {0: "beams", 2: "pieces"}, "past": {2: "beams", 4: "written"}}
-    _write(_DecoderStep(network.decoder), inputs, ("chances", "cache"), axes, folder / model.DECODER)
-    vocabulary = tokenizer.get_vocab()
-    write_file(folder / model.PIECES, "\n".join(sorted(vocabulary, key=vocabulary.__getitem__)) + "\n")
-    lexicon = _lexicon(groups)
-    training = {"tokens": t.TOKENS, "words": lexicon.words, "readings": sorted(lexicon.readings)}
-    write_file(folder / model.TRAINING, json.dumps(training))
-    return folder
+    _write(_DecoderStep(network.decoder), inputs, ("chances", "cache"), axes, decoder)
 
 
 def _write(

@@ -13,7 +13,6 @@ from ...interpreter.translator.inputs import RANKS, ROLES
 
 WIDTH, HEADS, LAYERS, HIDDEN = 256, 8, 3, 768
 MAX_ARGUMENTS = 20
-DROPOUT = 0.1
 # How many signs `_progress` gives for each piece of the question.
 _SIGNS = 5
 _NEVER = -1e4
@@ -49,7 +48,6 @@ class Encoder(nn.Module):
     def __init__(self, pretrained: Any, width: int) -> None:
         super().__init__()
         self.pretrained = pretrained
-        self.pretrained.embeddings.word_embeddings.requires_grad_(False)
         self.features = nn.ModuleList(_embedding(n, width, 0.02) for n in (ROLES, len(t.TOKENS), RANKS, RANKS))
         self.tokens = _embedding(len(t.TOKENS), WIDTH, 0.5)
         self.identity = _embedding(len(t.TOKENS), width, 0.5)
@@ -68,16 +66,17 @@ class Encoder(nn.Module):
         x = self.pretrained.embeddings(inputs_embeds=x)
         for layer in self.pretrained.encoder.layer:
             x = layer(x, padding)
-        x = self.norm(x) + self.identity(copies)
+        x = self.norm(x.float()) + self.identity(copies)
         # A copied token is embedded as the mean of the places where it stands in the question.
-        places = ((copies[:, None, :] == torch.arange(len(t.TOKENS))[:, None]) & (copies[:, None, :] > 0)).float()
+        tokens = torch.arange(len(t.TOKENS), device=x.device)
+        places = ((copies[:, None, :] == tokens[:, None]) & (copies[:, None, :] > 0)).float()
         embeddings = self.tokens.weight + places @ self.copied(x) / places.sum(-1, keepdim=True).clamp(min=1)
         keys, values = (torch.stack([_heads(layer(x)) for layer in part]) for part in (self.keys, self.values))
         return Memory(keys, values, self.pointer_keys(x), embeddings, copies, padding)
 
 
 class _Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, dropout: float) -> None:
         super().__init__()
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(3))
         self.query, self.key, self.value, self.out = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
@@ -85,7 +84,7 @@ class _Layer(nn.Module):
         self.up, self.down = nn.Linear(WIDTH, HIDDEN), nn.Linear(HIDDEN, WIDTH)
         self.sign_weights = nn.Parameter(torch.randn(_SIGNS, HEADS))
         self.recency = nn.Parameter(torch.logspace(0, -2.5, HEADS)[:, None, None])
-        self.drop = nn.Dropout(DROPOUT)
+        self.drop = nn.Dropout(dropout)
 
     def forward(
         self, x: Tensor, past: Tensor, age: Tensor, keys: Tensor, values: Tensor, signs: Tensor, padding: Tensor
@@ -93,9 +92,9 @@ class _Layer(nn.Module):
         h = self.norms[0](x)
         cache = torch.cat([past, torch.stack([_heads(self.key(h)), _heads(self.value(h))])], dim=3)
         bias = (age < 0) * _NEVER - self.recency * age.clamp(min=0)
-        x = x + self.out(_attend(self.query(h), cache[0], cache[1], bias))
+        x = x + self.drop(self.out(_attend(self.query(h), cache[0], cache[1], bias)))
         bias = (signs @ self.sign_weights).permute(0, 3, 1, 2) + padding
-        x = x + self.cross_out(_attend(self.cross_query(self.norms[1](x)), keys, values, bias))
+        x = x + self.drop(self.cross_out(_attend(self.cross_query(self.norms[1](x)), keys, values, bias)))
         return x + self.drop(self.down(functional.relu(self.up(self.norms[2](x))))), cache
 
 
@@ -115,13 +114,13 @@ class Decoder(nn.Module):
     allowed: Tensor
     own: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, dropout: float) -> None:
         super().__init__()
         self.parents = _embedding(len(t.TOKENS), WIDTH, 0.5)
         self.arguments = _embedding(MAX_ARGUMENTS, WIDTH, 0.5)
         self.positions = _embedding(t.MAX_TOKENS, WIDTH, 0.1)
         self.coverage = nn.Linear(2, WIDTH, bias=False)
-        self.layers = nn.ModuleList(_Layer() for _ in range(LAYERS))
+        self.layers = nn.ModuleList(_Layer(dropout) for _ in range(LAYERS))
         self.norm = nn.LayerNorm(WIDTH)
         self.written = nn.Linear(WIDTH, len(t.TOKENS))
         self.pointer = nn.Linear(WIDTH, WIDTH)
@@ -136,47 +135,46 @@ class Decoder(nn.Module):
         `steps` holds rows of `tokens.Step`; `used` says, for each step, which pieces have been copied so far.
         """
         last, parent, argument, expects, position = steps.unbind(-1)
-        tokens = torch.arange(len(t.TOKENS))
+        tokens = torch.arange(len(t.TOKENS), device=steps.device)
         signs = _progress(memory.copies, last, used)
         is_number = (memory.copies >= t.INDEX[t.NUMBERS[0]]) & (memory.copies <= t.INDEX[t.NUMBERS[-1]])
         due = (is_number[:, None, :] * (1 - used)).sum(-1)
         x = (last[..., None] == tokens).float() @ memory.embeddings
         x = x + self.parents(parent) + self.arguments(argument.clamp(max=MAX_ARGUMENTS - 1)) + self.positions(position)
         x = x + self.coverage(torch.stack([due.clamp(max=1), due.clamp(max=4) / 4], dim=-1))
-        age = (position[0, :, None] - torch.arange(past.shape[4] + steps.shape[1])).float()
+        age = (position[0, :, None] - torch.arange(past.shape[4] + steps.shape[1], device=x.device)).float()
         caches = []
         for n, layer in enumerate(self.layers):
             x, cache = layer(x, past[n], age, memory.keys[n], memory.values[n], signs, memory.padding)
             caches.append(cache)
-        x = self.norm(x)
-        pointed = self.pointer(x) @ memory.pointer_keys.transpose(1, 2) * WIDTH**-0.5
+        with torch.autocast(x.device.type, enabled=False):  # small chances need single precision
+            return self._chances(self.norm(x.float()), signs, expects, memory), torch.stack(caches)
+
+    def _chances(self, x: Tensor, signs: Tensor, expects: Tensor, memory: Memory) -> Tensor:
+        tokens = torch.arange(len(t.TOKENS), device=x.device)
+        pointed = self.pointer(x) @ memory.pointer_keys.float().transpose(1, 2) * WIDTH**-0.5
         pointed = pointed + (signs * self.pointer_signs(x)[:, :, None, :]).sum(-1)
         # One softmax covers the decoder's own tokens and the question's pieces; a token sums over its pieces.
         stands_for = ((memory.copies[..., None] == tokens) & (tokens > 0)).float()
         allowed = self.allowed[expects]
         possible = torch.cat([allowed * self.own, allowed @ stands_for.transpose(1, 2)], dim=-1)
         chances = (torch.cat([self.written(x), pointed], dim=-1) + (1 - possible) * _NEVER).softmax(-1)
-        return chances[..., : len(t.TOKENS)] + chances[..., len(t.TOKENS) :] @ stands_for, torch.stack(caches)
+        return chances[..., : len(t.TOKENS)] + chances[..., len(t.TOKENS) :] @ stands_for
 
 
 class Network(nn.Module):
-    def __init__(self, base: str) -> None:
-        from transformers import AutoModel
-
+    def __init__(self, pretrained: Any, dropout: float) -> None:
         super().__init__()
-        pretrained = AutoModel.from_pretrained(
-            base, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-        )
         self.encoder = Encoder(pretrained, pretrained.config.hidden_size)
-        self.decoder = Decoder()
+        self.decoder = Decoder(dropout)
 
     def forward(self, pieces: Tensor, steps: Tensor) -> Tensor:
         """The probability of each token at each step, where the steps before it are the right ones."""
         memory = self.encoder(pieces)
         used = ((steps[..., :1] == memory.copies[:, None, :]) & (memory.copies[:, None, :] > 0)).cumsum(1) > 0
-        chances: Tensor = self.decoder(steps, used.float(), empty_cache(len(steps)), memory)[0]
+        chances: Tensor = self.decoder(steps, used.float(), empty_cache(len(steps), steps.device), memory)[0]
         return chances
 
 
-def empty_cache(batch: int) -> Tensor:
-    return torch.zeros(LAYERS, 2, batch, HEADS, 0, WIDTH // HEADS)
+def empty_cache(batch: int, device: torch.device | None = None) -> Tensor:
+    return torch.zeros(LAYERS, 2, batch, HEADS, 0, WIDTH // HEADS, device=device)

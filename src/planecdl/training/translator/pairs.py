@@ -15,13 +15,17 @@ Split = Literal["train", "gate", "dev"]
 
 @dataclass(frozen=True)
 class Pair:
-    """`cdl` is empty for a question to refuse. `value` is the answer, worked out apart from the solver."""
+    """`cdl` is empty for a question to refuse. `value` is the answer, worked out apart from the solver.
+
+    A pair with a `picture` states only what its words do, and so may have no value.
+    """
 
     question: str
     cdl: str
     value: float | None = None
     style: str = ""
     split: Split = "train"
+    picture: bool = False
 
 
 def lines_of(name: str) -> list[str]:

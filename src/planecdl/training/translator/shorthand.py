@@ -13,6 +13,25 @@ _CIRCLE = {"R": "Radius", "D": "DiameterOfCircle", "C": "Circumference", "A": "A
 _POLYGON = {3: "{}OfTriangle({})", 4: "{}OfQuadrilateral({})"}
 _RELATIONS = (("<=", "LessEqual"), ("<", "Less"), ("=", "Equal"))
 _POINT = r"[A-Z][0-9']?"
+_LINE = r"[a-z]\d?"
+# The terms for what only a picture can settle.
+_PICTURE = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"∠(\d+)", r"NumberedAngle(\1)"),
+        (rf"∠({_POINT})(?![A-Z0-9'])", r"AngleAt(\1)"),
+        (r"\[shaded]", "ShadedArea()"),
+        (r"\[unshaded]", "UnshadedArea()"),
+        (r"\[shape]", "FigureArea()"),
+        (r"per\(shaded\)", "ShadedPerimeter()"),
+        (r"per\(shape\)", "FigurePerimeter()"),
+        (r"\bmarked\b", "Marked()"),
+        (r"\bscale\b", "ScaleFactor()"),
+        (rf"^(Parallel|Perpendicular)(?=\({_LINE},{_LINE}\))", r"\1Lines"),
+        (rf"^On(?=\({_POINT},{_LINE}\))", "OnLine"),
+        (r"^(\w+Pair|Tangents|All\w+)$", r"\1()"),
+    ]
+]
 
 _OPERATIONS: dict[str, Callable[..., float]] = {
     "Add": lambda *terms: sum(terms), "Sub": operator.sub, "Mul": lambda *factors: math.prod(factors),
@@ -33,6 +52,8 @@ def expand(short: str) -> str:
 
 
 def _statement(text: str) -> str:
+    for pattern, replacement in _PICTURE:
+        text = pattern.sub(replacement, text)
     text = re.sub(rf"^({_POINT})\((.*,.*)\)$", r"Coordinates(\1,\2)", text.replace("--", ""))
     text = re.sub(rf"△((?:{_POINT})+)", r"Polygon(\1)", text)
     text = re.sub(rf"∠((?:{_POINT})+)", r"MeasureOfAngle(\1)", text)

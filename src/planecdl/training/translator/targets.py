@@ -11,7 +11,7 @@ from ...interpreter.translator import tokens as t
 from ...interpreter.translator.source import Source
 
 _REVERSIBLE = {"LengthOfLine", "MeasureOfAngle", "Segment", "Line", "Slope"}
-_FOLDED = {"Add", "Mul", "Min", "Max", "Union", "Intersection"}
+_FOLDED = {"Add", "Mul", "Min", "Max", "Union", "Intersection", "Difference"}
 
 
 class Unwritable(ValueError):
@@ -67,7 +67,7 @@ class _Writer:
         if call.name in _FOLDED and len(call.args) > 2:
             yield from self.node(reduce(lambda a, b: Call(call.name, (a, b)), call.args))
             return
-        groups = t.SIGNATURES.get(call.name, "").split(",")
+        groups = [group for group in t.SIGNATURES.get(call.name, "").split(",") if group]
         if call.name not in t.SIGNATURES or len(groups) != len(call.args):
             raise Unwritable(str(call))
         yield call.name
@@ -78,6 +78,8 @@ class _Writer:
                 yield from self.node(argument)
 
     def letters(self, letters: tuple[str, ...], group: str, reversible: bool) -> list[str]:
+        if group != "*" and len(letters) != len(group):
+            raise Unwritable(f"{''.join(letters)} has too many letters, or too few")
         pools = [t.NEW_CIRCLES if n == 0 and group[0] == "o" else t.NEW_POINTS for n in range(len(letters))]
         tokens = [self.name(letter, pool) for letter, pool in zip(letters, pools, strict=True)]
         # Of two spellings with one meaning, the question's own is learnt, or else the one in order.
