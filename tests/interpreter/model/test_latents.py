@@ -90,8 +90,18 @@ def test_a_reply_is_the_one_that_training_predicts_and_padding_does_not_change_i
     padded, padded_held = model(both, replies)
     assert torch.equal(model.logits(padded).argmax(-1), replies)
     torch.testing.assert_close((padded[:1], padded_held.features[:1]), (alone, held.features), atol=1e-4, rtol=1e-4)
-    stopped = model.generate(both, stops=[int(replies[0, 0])], tokens=6, seconds=60)
-    assert set(stopped[0].tolist()) == {int(replies[0, 0])}
+
+
+def test_a_reply_that_ends_leaves_the_others_as_they_were(loaded, monkeypatch):
+    model = with_latents(loaded)
+    monkeypatch.setattr(
+        model, "logits", lambda hidden: (hidden @ torch.eye(hidden.shape[-1], 200).cumsum(1) * 50).sin()
+    )
+    both = encode(loaded, model, [RED, BLUE], ["Find AB.", "In triangle ABC, AB=3 and BC=4. Find AC."])
+    first, second = model.generate(both, stops=[-1], tokens=6, seconds=60).tolist()
+    stop = next(token for token in first[:-2] if token not in second)
+    end = first.index(stop)
+    assert model.generate(both, [stop], 6, 60).tolist() == [first[:end] + [stop] * (6 - end), second]
 
 
 def test_the_prompt_is_read_as_the_model_itself_reads_it(loaded):

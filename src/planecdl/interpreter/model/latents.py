@@ -96,6 +96,11 @@ class _Passes:
         self._position = positions[..., -1:]
         return positions
 
+    def keep(self, rows: Tensor) -> None:
+        """Go on with only these rows of the batch."""
+        self._cache.batch_select_indices(rows)
+        self._kinds, self._position = [self._kinds[0][rows]], self._position[..., rows, :]
+
     def run(self, embeddings: Tensor, kinds: Tensor, positions: Tensor | None = None, **pixels: Tensor) -> Tensor:
         """The last hidden states of some more inputs."""
         self._kinds = [torch.cat([*self._kinds, kinds], 1)]
@@ -157,12 +162,16 @@ class LatentModel(nn.Module):
         """Greedy replies of at most so many tokens and seconds. One that has ended is padded with its stop."""
         deadline, stop_ids = time.monotonic() + seconds, inputs["input_ids"].new_tensor(list(stops))
         passes, hidden, _ = self._read(inputs, inputs["input_ids"][:, -1:])
-        written = [self.logits(hidden).argmax(-1)]
+        written, rows = [self.logits(hidden).argmax(-1)], torch.arange(len(hidden), device=hidden.device)
         while len(written) < tokens and time.monotonic() < deadline:
-            if (ended := torch.isin(written[-1], stop_ids)).all():
+            going = torch.isin(written[-1][rows, 0], stop_ids, invert=True).nonzero()[:, 0]
+            if not len(going):
                 break
-            hidden = passes.run(self.vlm.get_input_embeddings()(written[-1]), torch.full_like(written[-1], TEXT))
-            written.append(torch.where(ended, written[-1], self.logits(hidden).argmax(-1)))
+            if len(going) < len(rows):
+                passes.keep(going)
+            last = written[-1][rows := rows[going]]
+            hidden = passes.run(self.vlm.get_input_embeddings()(last), torch.full_like(last, TEXT))
+            written.append(written[-1].index_copy(0, rows, self.logits(hidden).argmax(-1)))
         return torch.cat(written, 1)
 
     def _read(self, inputs: Mapping[str, Tensor], text: Tensor) -> tuple[_Passes, Tensor, Tensor]:

@@ -37,6 +37,7 @@ _TURNED = 0.15  # the rest lie on one of their lines
 _MARKED = 0.5  # these get marks and values at random: ConsCDL must be read past them
 _ONLY_STAMPED = 0.4  # of those with stamped letters
 _BARE_CROSSINGS = 0.7  # FormalGeo7k names crossings that have no letter in the picture
+_STYLES = (35, 55, 10)  # the odds of textbook, photocopy and screen, near to those of FormalGeo7k
 _LEAST_SHAPE = 0.55  # a thinner figure is sized as if its sides had this ratio
 
 
@@ -86,7 +87,7 @@ def _is_crossing(point: str, figure: Figure) -> bool:
 
 
 def _picture(figure: Figure, letters: dict[str, str], rng: Random) -> Image.Image:
-    style = choose_style(installed_book_fonts(), rng)
+    style = choose_style(installed_book_fonts(), rng, _STYLES)
     geometry = _placed(figure, style, rng)
     canvas, names = Canvas(geometry.size, style.paper), {geometry.named[p]: name for p, name in letters.items()}
     loose = draw_strokes(canvas, geometry, style, rng)
