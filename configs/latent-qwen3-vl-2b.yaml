@@ -21,7 +21,6 @@ trainer:
   learning_rate: 2.0e-5
   lr_scheduler_type: constant_with_warmup
   warmup_steps: 100
-  activation_checkpointing: false # the passes share a cache, which it would turn off
   bf16: true
   logging_steps: 10
   save_steps: 200

@@ -1,5 +1,5 @@
-# CoT-SFT of all the weights of a 256M model, on FormalGeo7k's pictures and on its problems drawn anew. It takes a GPU
-# where there is one:
+# CoT-SFT of all the weights of a 256M model, on FormalGeo7k's pictures and on its problems drawn anew. It is for one
+# GPU; on a CPU, set `use_cpu: true` and `bf16: false`.
 #     planecdl train sft-smolvlm-long --data FORMALGEO7K_FOLDER
 extends: sft-smolvlm.yaml
 output: runs/sft-smolvlm-long

@@ -86,6 +86,7 @@ def test_real_sft_step_then_real_grpo_step_then_use(variant, data):
     assert (record["started_from"], record["seen_ids"]) == (str(sft), [1, 3, 4, 6])
 
     generator = load_generator(Endpoint(None, str(grpo), max_tokens=2))
+    assert generator._model.dtype == torch.float32  # as it was trained, though the base is kept in bfloat16
     (reply,) = generator.replies([Image.open(data / "diagrams" / "2.png").convert("RGB")], ["Describe it at length."])
     assert reply.text
     assert reply.cut_off
@@ -166,6 +167,10 @@ def test_latents_train_through_their_stages_resume_and_are_used(variant, tiny, d
         evaluate(path, data, model=tiny, block="latents")
     with pytest.raises(InputError, match="has latents, which the task sft would leave out"):
         run(variant("sft-smolvlm", model=str(output)))
+    with pytest.raises(InputError, match="server would leave out"):
+        load_generator(Endpoint("http://localhost/v1", str(output)))
+    with pytest.raises(InputError, match="trainer: activation_checkpointing"):
+        run(variant("latent-smolvlm", {"activation_checkpointing": True}, model=tiny), output=Path("other"))
     (output / "latents.safetensors").write_text("broken")
     with pytest.raises(BackendError, match=r"cannot load its latents\.safetensors"):
         load_generator(Endpoint(None, str(output)))

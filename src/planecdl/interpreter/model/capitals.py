@@ -6,6 +6,8 @@ import json
 import re
 from typing import Any
 
+from ...errors import InputError
+
 # A run of capitals that is no part of a word, as `ABC` in `MeasureOfAngle(ABC)` or in `triangle ABC`.
 NAMES = re.compile(r"(?<![A-Za-z])[A-Z]+(?![a-z])")
 
@@ -20,5 +22,7 @@ def split_capitals(tokenizer: Any) -> None:
     from tokenizers import Tokenizer
 
     saved = json.loads(tokenizer.backend_tokenizer.to_str())
+    if "merges" not in saved["model"]:
+        raise InputError("split_capitals: the model's tokenizer is not BPE")
     saved["model"]["merges"] = [pair for pair in saved["model"]["merges"] if not _TWO_CAPITALS.search("".join(pair))]
     tokenizer.backend_tokenizer.model = Tokenizer.from_str(json.dumps(saved)).model

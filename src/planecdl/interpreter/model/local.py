@@ -12,6 +12,7 @@ from ...llm.chat import Endpoint, Reply
 from ...llm.completions import prompt_for
 from .generator import Generator
 from .latent_layout import LATENTS, Blocked, Layout
+from .record import trained_dtype
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -90,14 +91,15 @@ class LocalGenerator(Generator):
         self, endpoint: Endpoint, text_only: bool = False, blocked: Collection[Blocked] = (), **processor_settings: Any
     ) -> None:
         super().__init__(endpoint)
-        model, self._processor = load_model(str(endpoint.model), text_only=text_only, **processor_settings)
+        name = str(endpoint.model)
+        model, self._processor = load_model(name, trained_dtype(name), text_only=text_only, **processor_settings)
         self._tokenizer = self._processor if text_only else self._processor.tokenizer
         self._tokenizer.padding_side, self._text_only = "left", text_only
-        self._model, self._latent = on_accelerator(model), load_latents(str(endpoint.model), model)
+        self._model, self._latent = on_accelerator(model), load_latents(name, model)
         if self._latent:
             on_accelerator(self._latent).blocked = {*self._latent.blocked, *blocked}
         elif blocked:
-            raise InputError(f"{endpoint.model} has no latents, so nothing can be blocked")
+            raise InputError(f"{name} has no latents, so nothing can be blocked")
         stops = self._model.generation_config.eos_token_id
         self._stops = set(stops if isinstance(stops, list) else [stops])
         self._turn = threading.Lock()

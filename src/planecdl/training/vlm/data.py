@@ -32,6 +32,8 @@ class Row(NamedTuple):
 def completion_for(sample: Sample, targets: Targets) -> str:
     """What the model should write for a problem that has gold CDL."""
     sections = {name: body for name, body in sample.sections.items() if name != "goal" or targets.goal}
+    if not targets.facts:
+        sections |= {"image": [], "text": []}
     if targets.canonical:
         sections["construction"] = sorted({key_of(statement) for statement in sections["construction"]})
     thought = sample.thought or figure_thought(sections["construction"])

@@ -6,6 +6,7 @@ import json
 import random
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -128,6 +129,11 @@ def chosen_samples(recipe: Recipe, split: str, limit: int | None) -> list[Sample
     return random.Random(0).sample(samples, len(samples))[:limit]
 
 
+def with_other_pictures(samples: Sequence[Sample]) -> list[Sample]:
+    """Each problem with the picture of the next: the control for what a model takes from its own."""
+    return [replace(one, image=other.image) for one, other in zip(samples, [*samples[1:], samples[0]], strict=True)]
+
+
 def _check_unseen(model: str, samples: Sequence[Sample], allowed: bool) -> None:
     if seen := {sample.formalgeo_id for sample in samples}.intersection(read_record(model).get("seen_ids", ())):
         fault = f"{model} was trained on {len(seen)} of these problems"
@@ -156,6 +162,7 @@ def evaluate(
     against: Annotated[Path | None, typer.Option(help="Show the change from these saved completions.")] = None,
     allow_seen: Annotated[bool, typer.Option("--allow-seen", help="Score problems that it was trained on.")] = False,
     block: Annotated[Blocked | None, typer.Option(help="In a model with latents, hide this from the text.")] = None,
+    swap: Annotated[bool, typer.Option("--swap", help="Show each problem with another's picture.")] = False,
 ) -> None:
     """Print the format rate, and the accuracy or each section's precision and recall, with 95% intervals."""
     recipe = load_recipe(Recipe, recipe_path, data=data)
@@ -170,7 +177,8 @@ def evaluate(
         # A trained model brings the processor that it was trained with.
         sizing = {} if read_record(endpoint.model or "") else recipe.processor
         generator = load_generator(endpoint, grammar, [block] if block else [], text_only=recipe.text_only, **sizing)
-        written = {sample.id: text for sample, text in write_completions(generator, samples, recipe, batch)}
+        shown = with_other_pictures(samples) if swap else samples
+        written = {sample.id: text for sample, text in write_completions(generator, shown, recipe, batch)}
         if save:
             write_file(save, "".join(json.dumps({"id": id, "completion": text}) + "\n" for id, text in written.items()))
 

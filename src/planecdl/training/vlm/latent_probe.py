@@ -13,9 +13,10 @@ from ...data.sample import Sample
 from ...errors import InputError
 from ...interpreter.diagram.picture import open_picture
 from ...interpreter.model.local import encode_prompts, load_latents, load_model, on_accelerator
+from ...interpreter.model.record import trained_dtype
 from ...llm.completions import prompt_for
 from ..recipes import load_recipe
-from .evaluate import chosen_samples, summarise
+from .evaluate import chosen_samples, summarise, with_other_pictures
 from .latent_losses import common_direction, effective_rank, residuals
 from .latent_targets import targets_for
 from .recipe import Recipe
@@ -23,20 +24,18 @@ from .recipe import Recipe
 
 def measure_latents(name: str, samples: Sequence[Sample], cache: Path, batch: int) -> Iterator[dict[str, float]]:
     """Each problem's figures, with its own picture and then with another problem's, which is the control."""
-    vlm, processor = load_model(name)
+    vlm, processor = load_model(name, trained_dtype(name))
     if (model := load_latents(name, vlm)) is None:
         raise InputError(f"{name} has no latents: train it by a recipe whose task is latent")
     model, layout = on_accelerator(model), model.latents.layout
+    swapped = with_other_pictures(samples)
     for start in range(0, len(samples), batch):
         group = samples[start : start + batch]
         pictures, questions = [open_picture(s.image) for s in group if s.image], [s.question for s in group]
-        others = [samples[(start + i + 1) % len(samples)].image for i in range(len(group))]
+        others = [open_picture(s.image) for s in swapped[start : start + batch] if s.image]
         wanted = targets_for(pictures, questions, layout, cache)
         figures = {}
-        for suffix, shown in (
-            ("", pictures),
-            (", another picture", [open_picture(image) for image in others if image]),
-        ):
+        for suffix, shown in (("", pictures), (", another picture", others)):
             inputs = encode_prompts(processor, shown, list(map(prompt_for, questions)), layout).to(vlm.device)
             with torch.no_grad():
                 positions, directions, states = (part.cpu() for part in model(inputs, inputs["input_ids"][:, -1:])[1])

@@ -84,9 +84,13 @@ class LatentTrainer(Trainer):
     """Leaves the model as it is after each of the first two stages in `after-joint` and `after-bottleneck`."""
 
     def __init__(self, model: LatentModel, settings: LatentSettings, cache: Path, **parts: Any) -> None:
+        if parts["args"].activation_checkpointing:
+            raise ValueError("activation_checkpointing turns off the cache that the passes of the latents share")
         parts["args"].remove_unused_columns = False
         collator = LatentCollator(parts["processing_class"], settings, cache)
         super().__init__(LatentObjective(model, settings), data_collator=collator, **parts)
+        if self.is_deepspeed_enabled or self.is_fsdp_enabled:
+            raise ValueError("the task latent takes plain data parallelism, and neither DeepSpeed nor FSDP")
         self._model, self._settings, self._processor = model, settings, collator.processor
         self._losses: dict[str, list[Tensor]] = defaultdict(list)
         self.add_callback(_StageEnds(self))

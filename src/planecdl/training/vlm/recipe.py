@@ -49,11 +49,15 @@ class StrictModel(BaseModel):
 
 
 class Targets(StrictModel):
-    """What the model learns to write. `canonical` spells and sorts ConsCDL in one way, whatever the data's own."""
+    """What the model learns to write. `canonical` spells and sorts ConsCDL in one way, whatever the data's own.
+
+    Without `facts`, ImgCDL and TextCDL are left empty, which makes studies of reading the figure cheaper.
+    """
 
     thought: Literal["construction", "all", "none"] = "construction"
     verbose: bool = False
     canonical: bool = False
+    facts: bool = True
     goal: bool = True
 
 
@@ -136,6 +140,7 @@ class Recipe(StrictModel):
     teacher: Teacher = Teacher()
     merge: bool = False
     dtype: Literal["bfloat16", "float32"] = "bfloat16"
+    attention: str | dict[str, str] | None = None
     threads: PositiveInt | None = None
     freeze: list[str] = []
     learning_rates: dict[str, PositiveFloat] = {}

@@ -30,6 +30,7 @@ from .latent_targets import teacher_width
 from .latent_training import LatentTrainer
 from .merge import MERGED, save_merged
 from .objective import objective_of
+from .parts import freeze, set_learning_rates
 from .recipe import Recipe
 from .redrawing import redrawn_rows
 from .rollouts import align_with_vllm
@@ -59,6 +60,8 @@ def run(recipe: Recipe, report: Report) -> None:
     parts: dict[str, Any] = {}
     settings = {"output_dir": str(recipe.output), "report_to": "none", "disable_tqdm": True} | recipe.trainer
     config, trainer_class = _TRL[recipe.task]
+    if recipe.task == "latent":
+        settings.setdefault("activation_checkpointing", False)
     if config is GRPOConfig:
         parts["reward_funcs"], settings["reward_weights"] = objective_of(recipe)
     with _setting("trainer"):
@@ -83,7 +86,10 @@ def run(recipe: Recipe, report: Report) -> None:
     model, processor = load_model(source, recipe.dtype, trainable=True, text_only=recipe.text_only, **recipe.processor)
     if recipe.split_capitals:
         split_capitals(processor if recipe.text_only else processor.tokenizer)
-    _freeze(model, recipe.freeze)
+    if recipe.attention:
+        with _setting("attention"):
+            model.set_attn_implementation(recipe.attention)
+    freeze(model, recipe.freeze)
     if recipe.lora is not None and not isinstance(model, PeftModel):  # an adapter goes on training as it is
         with _setting("lora"):
             parts["peft_config"] = LoraConfig(**recipe.lora)
@@ -102,7 +108,7 @@ def run(recipe: Recipe, report: Report) -> None:
         trainer = trainer_class(model, args=args, processing_class=processor, **parts)
     if getattr(args, "use_vllm", False) and not recipe.text_only:
         align_with_vllm(trainer.vllm_generation, processor, recipe.processor)
-    _set_learning_rates(trainer, recipe.learning_rates)
+    set_learning_rates(trainer, recipe.learning_rates)
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(_Progress(recipe.output, report))
     if trainer.is_world_process_zero():
@@ -161,30 +167,6 @@ def _with_latents(model: Any, source: str, recipe: Recipe, lora: LoraConfig | No
     if latent.latents.layout != layout:
         raise InputError(f"latents: those of {source} are laid out otherwise: {latent.latents.layout}")
     return latent
-
-
-def _weights_of(model: torch.nn.Module, name: str, key: str) -> list[torch.nn.Parameter]:
-    """The weights of every part of a model that has this name."""
-    modules = [module for path, module in model.named_modules() if path.rpartition(".")[2] == name]
-    if not modules:
-        raise InputError(f"{key}: the model has no part named {quote(name)}")
-    return [weight for module in modules for weight in module.parameters()]
-
-
-def _freeze(model: torch.nn.Module, names: list[str]) -> None:
-    for name in names:
-        for weight in _weights_of(model, name, "freeze"):
-            weight.requires_grad_(False)
-
-
-def _set_learning_rates(trainer: Any, rates: dict[str, float]) -> None:
-    """Move the weights of some parts into groups of their own in the optimiser."""
-    for name, rate in rates.items():
-        chosen, optimiser = set(_weights_of(trainer.model, name, "learning_rates")), trainer.create_optimizer()
-        for group in list(optimiser.param_groups):
-            moved = [weight for weight in group["params"] if weight in chosen]
-            group["params"] = [weight for weight in group["params"] if weight not in chosen]
-            optimiser.add_param_group(group | {"params": moved, "lr": rate})
 
 
 @contextmanager
