@@ -14,21 +14,25 @@ from PIL import Image  # noqa: E402
 import planecdl  # noqa: E402
 from planecdl.cdl import parse_problem  # noqa: E402
 from planecdl.drawing import draw  # noqa: E402
+from planecdl.errors import InputError  # noqa: E402
 from planecdl.generation.rendering import random_texts  # noqa: E402
 from planecdl.generation.rendering.fonts import Fonts  # noqa: E402
 from planecdl.generation.rendering.render import render  # noqa: E402
 from planecdl.generation.rendering.school_figures import school_figure  # noqa: E402
 from planecdl.interpreter.diagram import channels  # noqa: E402
+from planecdl.interpreter.diagram.models import SHIPPED, TEXT_FILE  # noqa: E402
 from planecdl.interpreter.diagram.picture import load_picture, open_picture  # noqa: E402
 from planecdl.interpreter.diagram.reader import DiagramReader  # noqa: E402
+from planecdl.interpreter.diagram.recogniser import strip, transcribe  # noqa: E402
 from planecdl.interpreter.diagram.values import value_of  # noqa: E402
 from planecdl.training.diagram import formalgeo_labels, geometry3k_labels, pgdp  # noqa: E402
 from planecdl.training.diagram.assignment import examples  # noqa: E402
 from planecdl.training.diagram.gather import gather  # noqa: E402
-from planecdl.training.diagram.network import TextNetwork  # noqa: E402
+from planecdl.training.diagram.network import PageNetwork, TextNetwork  # noqa: E402
 from planecdl.training.diagram.recipe import Recipe  # noqa: E402
 from planecdl.training.diagram.samples import sample  # noqa: E402
 from planecdl.training.diagram.train import Run  # noqa: E402
+from planecdl.training.diagram.warm_start import load_weights  # noqa: E402
 
 TRIANGLE = parse_problem("Shape(AB,BC,CA) Equal(AB,7) Equal(BC,8) Equal(AC,9)")
 
@@ -80,6 +84,23 @@ def test_a_strip_is_learnt_as_it_reads_once_it_is_cut():
     masked = network(strips, torch.tensor([48, 128]))
     assert torch.allclose(masked[0, :12], network(strips[:1, :, :48])[0], atol=1e-5)
     assert not torch.allclose(masked[0, :12], network(strips[:1])[0, :12], atol=1e-5)
+
+
+def test_a_network_that_starts_from_the_shipped_files_reads_as_they_do():
+    analysis = (reader := DiagramReader(str(SHIPPED))).analyse(load_picture(draw(TRIANGLE, "png")))
+    pixels = torch.tensor(analysis.page.pixels[None])
+    load_weights(page := PageNetwork(), SHIPPED, pixels)
+    lines = page(pixels)[0][0, channels.LINE].sigmoid().detach().numpy()
+    assert np.abs(lines - analysis.detection.lines).sum() < 0.1 * analysis.detection.lines.sum()
+
+    boxes = [text.moved(*analysis.to_image) for text in analysis.detection.texts]
+    strips = torch.tensor(np.stack([strip(analysis.picture.image, box.centre, box.size) for box in boxes]))
+    load_weights(text := TextNetwork(), SHIPPED.with_name(TEXT_FILE), strips)
+    read = [next(iter(transcribe(columns))) for columns in text(strips).detach().numpy()]
+    assert read == [next(iter(each)) for each in reader.recogniser(list(strips.numpy()))]
+    assert {"7", "8", "9"} <= set(read)
+    with pytest.raises(InputError, match="layers"):
+        load_weights(TextNetwork(), SHIPPED, strips)
 
 
 def test_gold_cdl_fits_its_own_picture_and_no_other():
