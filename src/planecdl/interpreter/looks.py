@@ -98,11 +98,11 @@ def even_steps(drawing: Drawing) -> Iterator[Call]:
             yield from (equal("MeasureOfArc", (name, *a), (name, *b)) for a, b in pairwise(circle.arcs))
 
 
-def symmetry(drawing: Drawing) -> Iterator[Call]:
+def symmetry(drawing: Drawing, *, diagonal: bool = True) -> Iterator[Call]:
     """That the figure is its own mirror image, in each upright, level or diagonal axis in which it looks so."""
     at, (low, high) = drawing.at, drawing.figure.bounds()
     middle = (low + high) / 2
-    for turn in (-1, 1, 1j, -1j):
+    for turn in (-1, 1, 1j, -1j) if diagonal else (-1, 1):
         images = {
             p: next((q for q in at if abs(middle + turn * (z - middle).conjugate() - at[q]) < 2 * drawing.blur), "")
             for p, z in at.items()

@@ -38,6 +38,13 @@ def boundary(faces: Iterable[Call]) -> list[Points]:
     return [edge for edge in edges if sides.count(_either_way(edge)) == 1]
 
 
+def length_of(edges: Sequence[Points]) -> Call:
+    """The length of some edges together: each a whole circle, a segment or an arc."""
+    names = {1: "PerimeterOfCircle", 2: "LengthOfLine", 3: "LengthOfArc"}
+    lengths = tuple(call(names[len(edge)], edge) for edge in edges)
+    return lengths[0] if len(lengths) == 1 else Call("Add", lengths)
+
+
 def pieces(faces: Iterable[Call]) -> list[list[Call]]:
     """The faces, in groups that hang together along their edges."""
     groups: list[list[Call]] = []

@@ -51,9 +51,10 @@ class PageAnalysis:
 
     @cached_property
     def arrows(self) -> list[tuple[complex, complex]]:
-        """The ends of the dimension arrows that were wiped from the picture."""
+        """The ends of the dimension arrows that were wiped from the picture, or taken out of its tracing."""
         scale, shift = self.page.scale, self.page.shift
-        return [((a - shift) / scale, (b - shift) / scale) for a, b in self.picture.arrows]
+        wiped = [((a - shift) / scale, (b - shift) / scale) for a, b in self.picture.arrows]
+        return wiped + self.tracing.dimension_lines
 
     @cached_property
     def vertices(self) -> Array:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from ...geometry.space import Array
 from . import tuning
 from .analysis import PageAnalysis
 from .labels import Label
+from .loose_lines import enclosing
 from .picture import Picture
 
 
@@ -34,17 +35,34 @@ def without_arrows(analysis: PageAnalysis) -> Picture | None:
         for line, (a, b) in zip(lines, analysis.segments, strict=True)
         if all(other is line or set(line).isdisjoint(other) for other in lines)
     ]
-    # Lines that go on for ever have arrowheads too, but other lines cross them.
+    lone += [(a * scale + shift, b * scale + shift) for a, b in analysis.tracing.dimension_lines]
+    # Lines that go on for ever have arrowheads too, but other lines meet them.
     crossings = [
         analysis.tracing.points[p] * scale + shift
-        for one, other in combinations(lines, 2)
-        for p in set(one[1:-1]).intersection(other[1:-1])
+        for one, other in permutations(lines, 2)
+        for p in set(one[1:-1]).intersection(other)
     ]
     if not texts or not (strokes := _arrows(picture.image, texts, lone, crossings, tuning.LINE_SLACK * scale)):
         return None
-    stems = [(each.start, each.end) for each in strokes if each.is_stem]
-    arrows = tuple((a * picture.scale + picture.corner, b * picture.scale + picture.corner) for a, b in stems)
-    return replace(picture, image=wiped(picture.image, strokes), arrows=arrows)
+    stems = [each for each in strokes if each.is_stem]
+    arrows = tuple((a * picture.scale + picture.corner, b * picture.scale + picture.corner) for a, b, *_ in stems)
+    image = Image.composite(picture.image, wiped(picture.image, strokes), _outline_mask(analysis, stems))
+    return replace(picture, image=image, arrows=arrows)
+
+
+def _outline_mask(analysis: PageAnalysis, stems: list[Stroke]) -> Image.Image:
+    """Where the figure's own sides are. An arrow within the figure ends on them, and they must not go with it."""
+    (scale, shift), tracing = analysis.to_image, analysis.tracing
+    at = tracing.points * scale + shift
+
+    def is_stem(line: list[int]) -> bool:
+        thirds = np.linspace(at[line[0]], at[line[-1]], 4)[1:-1]
+        return any(all(_is_on(stem, z, tuning.LINE_SLACK * scale, 0) for z in thirds) for stem in stems)
+
+    pen = ImageDraw.Draw(mask := Image.new("1", analysis.picture.image.size))
+    for line in enclosing([line for line in tracing.lines if not is_stem(line)], tracing.circles):
+        pen.line([(z.real - 0.5, z.imag - 0.5) for z in at[line]], 1, round(tuning.SIDE_WIDTH * scale))
+    return mask
 
 
 def _arrows(
@@ -76,9 +94,10 @@ def _arrows(
     return list(dict.fromkeys(found))
 
 
-def _is_on(stem: Stroke, spot: complex, slack: float) -> bool:
+def _is_on(stem: Stroke, spot: complex, slack: float, head: float = tuning.DIMENSION_OFF_MIDDLE) -> bool:
+    """Whether a spot is on a stem, and more than the share `head` of it from each tip."""
     placed = (spot - stem.start) / (stem.end - stem.start)
-    return 0 < placed.real < 1 and abs(placed.imag * (stem.end - stem.start)) < slack
+    return head < placed.real < 1 - head and abs(placed.imag * (stem.end - stem.start)) < slack
 
 
 def _beside(dark: Array, centre: complex, half: float, height: float) -> Iterator[Stroke]:
@@ -137,8 +156,12 @@ def _runs(dark: Array) -> Array:
 
 
 def wiped(image: Image.Image, strokes: list[Stroke]) -> Image.Image:
-    """Return a copy of a picture with some straight strokes painted out."""
-    pen = ImageDraw.Draw(image := image.copy())
+    """Return a copy of a picture with some straight strokes painted out, in the colour that lies beside them."""
+    pixels, pen = np.asarray(image), ImageDraw.Draw(image := image.copy())
     for a, b, width, _ in strokes:
-        pen.line([(a.real - 0.5, a.imag - 0.5), (b.real - 0.5, b.imag - 0.5)], "white", round(width))
+        aside = 1j * (b - a) / (abs(b - a) or 1) * (width / 2 + 2)
+        spots = np.linspace(a, b, 9)[:, None] + [aside, -aside]
+        rows, columns = spots.imag.clip(0, image.height - 1), spots.real.clip(0, image.width - 1)
+        colour = np.percentile(pixels[rows.astype(int), columns.astype(int)], 75, axis=(0, 1)).astype(int)
+        pen.line([(a.real - 0.5, a.imag - 0.5), (b.real - 0.5, b.imag - 0.5)], tuple(colour.tolist()), round(width))
     return image

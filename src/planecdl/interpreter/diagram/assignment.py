@@ -139,8 +139,13 @@ class _Costs:
             scored = self._across_its_line(label, scored)
             scored += [(angle, tuning.REFLEX_BONUS) for angle in self._reflex(label)]
             texts = np.array([text.centre for text in self.analysis.detection.texts], complex)
-            if "°" not in label.text and (spanned := measured(label, self.figure, self.analysis.loose_ink, texts)):
-                scored.append((spanned, tuning.DIMENSION_BONUS))
+            if "°" not in label.text:
+                scored = self._whole_side(label, self._nearer_first(label, scored), texts)
+                spanned = self._diameter(label) or measured(
+                    label, self.figure, self.tips, self.analysis.loose_ink, texts
+                )
+                scored += [(spanned, tuning.DIMENSION_BONUS)] if spanned else []
+            scored += [(arc, max(scores)) for arc, _ in scored if self._is_arcs_own(label, arc)]
         for text, cost in transcriptions.items():
             for target, score in scored:
                 if (
@@ -188,6 +193,54 @@ class _Costs:
         best = max(struck.values())
         return [(target, score - (best if target in struck else tuning.UNSTRUCK_COST)) for target, score in scored]
 
+    def _nearer_first(self, label: Label, scored: list[tuple[Target, float]]) -> list[tuple[Target, float]]:
+        """In a narrow face a length is near two lines, and is that of the one that it all but touches."""
+        gaps = {}
+        for target, score in scored if label.placing == channels.BESIDE else ():
+            if target.role == channels.SEGMENT and score > -tuning.HYPOTHESIS_COST:
+                a, b = (self.figure.points[p] for p in target.points)
+                placed = (label.centre.conjugate() - a) / (b - a or 1)
+                gaps[target] = abs(placed.imag * (b - a)) if abs(placed.real - 0.5) < 0.25 else math.nan
+        least = tuning.FAR_SIDE_RATIO * min((gap for gap in gaps.values() if gap >= 0), default=math.inf)
+        return [(target, score - tuning.FAR_SIDE_COST * (gaps.get(target, 0) > least)) for target, score in scored]
+
+    def _is_arcs_own(self, label: Label, arc: Target) -> bool:
+        """Whether a value with a unit stands just outside the middle of an arc, and further from every line."""
+        if arc.role != channels.ARC or arc.between or not (value := value_of(label.text)) or not value.unit:
+            return False
+        (centre, first, _), extent = arms(arc, self.figure), opening(arc, self.figure)
+        way = label.centre.conjugate() - centre
+        gap, share = abs(way) - abs(first), cmath.phase(way / first) % math.tau / extent
+        is_near = 0 < gap < reach(label.size, way / abs(way)) + tuning.ARC_VALUE_REACH * label.size.imag
+        is_nearest = self.analysis.stroke_gaps(np.array([label.centre]))[0] > gap - 2 * tuning.LINE_SLACK
+        return is_near and is_nearest and abs(share - 0.5) < tuning.ARC_VALUE_SHARE and extent < math.pi - 0.2
+
+    def _whole_side(self, label: Label, scored: list[tuple[Target, float]], texts: Array) -> list[tuple[Target, float]]:
+        """A side's only value, midway along it and along a middle part of it, is at least as likely the whole side's."""
+        best, top = max(scored, key=lambda each: each[1], default=(None, 0))
+        if best is None or best.role != channels.SEGMENT or label.placing != channels.BESIDE:
+            return scored
+        line = next(line for line in self.figure.lines if set(best.points) <= set(line))
+        side = [p for p in line if p not in self.tips]
+        if len(side) < 4 or not set(best.points) <= set(side[1:-1]):
+            return scored
+        a, b = self.figure.points[side[0]], self.figure.points[side[-1]]
+        own, placed = (label.centre.conjugate() - a) / (b - a), (texts.conj() - a) / (b - a)
+        beside = (np.abs(placed.real - 0.5) < 0.5) & (np.abs(placed.imag) < 2 * abs(own.imag))
+        if abs(own.real - 0.5) > tuning.CENTRED_SHARE or beside.sum() > 1:
+            return scored
+        # Where circles only touch a side, nothing divides it.
+        is_divided = any(other != line and set(best.points) & set(other) for other in self.figure.lines)
+        whole = Target(channels.SEGMENT, (side[0], side[-1]), len(side) - 2)
+        others = [(target, score) for target, score in scored if target != whole]
+        return [*others, (whole, top + tuning.WHOLE_BONUS * (not is_divided))]
+
+    def _diameter(self, label: Label) -> Target | None:
+        """`d = 10` is the diameter, where all that is drawn is a circle and a line across it."""
+        if label.text.startswith("d=") and len(self.figure.circles) == 1 and len(self.figure.lines) < 2:
+            return Target(channels.SEGMENT, circle=next(iter(self.figure.circles)))
+        return None
+
     def _reflex(self, label: Label) -> list[Target]:
         """The reflex angle in which a text stands, if an arc runs round it there or the value is over 180°."""
         value, number = value_of(label.text), _DEGREES.fullmatch(label.text)
@@ -217,7 +270,7 @@ class _Costs:
         return min(strays, default=0) - tuning.IN_SCALE_BONUS * len(scales[1:])
 
     def nesting(self, hypothesis: Hypothesis) -> float:
-        """Two values in a row beside a line are nearly always those of two parts."""
+        """Two values in a row beside a line are nearly always those of two parts, and so are two round a vertex."""
         row = [a for a in hypothesis.assignments if a.label.kind == channels.TEXT and a.target.role == channels.SEGMENT]
         row = [a for a in row if a.label.placing == channels.BESIDE and len(a.target.points) == 2]
         cost = 0.0
@@ -227,7 +280,18 @@ class _Costs:
                 one, other = ((each.label.centre.conjugate() - a) / (b - a) for each in (whole, part))
                 along = {*whole.target.points, *between(self.figure, *whole.target.points)}
                 cost += tuning.NESTED_COST * (along >= set(part.target.points) and one.imag * other.imag > 0)
-        return cost
+        return cost + tuning.NESTED_COST * sum(self._overlaps(*pair) for pair in permutations(hypothesis.assignments, 2))
+
+    def _overlaps(self, whole: Assignment, part: Assignment) -> bool:
+        """Whether an angle holds another with a value, though its own value stands beside that one."""
+        pair = whole, part
+        if any(a.label.kind != channels.TEXT or a.target.role != channels.ANGLE or a.is_name for a in pair):
+            return False
+        if whole.target.points[1] != part.target.points[1] or whole.target.between <= part.target.between:
+            return False
+        (vertex, first, _), extent = arms(whole.target, self.figure), opening(whole.target, self.figure)
+        own, other = (a.label.tip.conjugate() - vertex for a in pair)
+        return cmath.phase(other / first) % math.tau < extent and abs(own) < 1.5 * abs(other)
 
     def numbering(self, hypothesis: Hypothesis) -> float:
         """Angles are numbered from 1, so a lone higher number that the question does not use is sooner a value."""

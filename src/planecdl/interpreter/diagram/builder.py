@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, replace
 
 from ...cdl import Call, Points
@@ -12,7 +12,7 @@ from . import channels, tuning
 from .analysis import PageAnalysis
 from .assignment import MAX_MARGIN, Hypothesis
 from .circles import centres, contacts, tangents
-from .conventions import compound_shape
+from .conventions import conventions
 from .coordinates import on_grid
 from .evidence import Evidence
 from .facts import caption, is_caption, stated
@@ -21,8 +21,6 @@ from .mentions import Mentions
 from .naming import NamedFigure
 from .shading import shaded
 from .values import value_of
-
-_SQUARE = "PerpendicularBetweenLine"
 
 
 @dataclass(frozen=True)
@@ -67,39 +65,32 @@ class DiagramBuilder:
             evidence=asdict(replace(self._evidence(figure, hypothesis), **self.flags, **flags)),
         )
 
-    def by_convention(self, drawn: Diagram, hypothesis: Hypothesis) -> Diagram | None:
-        """Return a reading with what pupils take from the drawing added; None if there is nothing, or it is unsafe.
+    def by_convention(self, drawn: Diagram, hypothesis: Hypothesis) -> Iterator[Diagram]:
+        """Yield the reading with ever more of what pupils take from a drawing added; nothing where that is unsafe.
 
         A figure with lengths and no angles is a compound shape, and one with no values is measured by its grid. Were a
         value missed, a convention could take its place, so every text must have been read.
         """
         values = [each for each in hypothesis.assignments if each.label.kind == channels.TEXT]
-        grid, assumed = self.analysis.picture.grid, {}
+        grid = self.analysis.picture.grid
         if drawn.unread or drawn.evidence["illegible_texts"] or self.named.guessed:
-            return None
+            return
         if drawn.evidence["text_score"] < tuning.CONVENTION_CHANCE:
-            return None
+            return
+        steps: Iterable[dict[str, Call]] = ()
         if not values and grid and not grid.unit and GRID not in self.wanted:
-            assumed = on_grid(drawn.figure, grid, self._marked)
+            steps = [on_grid(drawn.figure, grid, self._marked)]
         elif values and all(each.target.role == channels.SEGMENT for each in values):
-            # Letters come with words that say what the figure is, unless it has too many corners for a name.
-            few_corners = len(drawn.figure.lines) < tuning.COMPOUND_LINES and not drawn.figure.circles
-            assumed = {} if few_corners and self.mentions.points else dict(compound_shape(drawn.figure))
-        marked = {frozenset(fact.words[0]) & frozenset(fact.words[1]) for fact in drawn.facts if fact.name == _SQUARE}
-        assumed = {
-            sentence: fact
-            for sentence, fact in assumed.items()
-            if fact.name != _SQUARE or frozenset(fact.words[0][1:]) not in marked
-        }
-        if not assumed:
-            return None
-        return replace(
-            drawn,
-            facts=(*drawn.facts, *assumed.values()),
-            assumptions=(*drawn.assumptions, *assumed),
-            assumed_facts={**drawn.assumed_facts, **assumed},
-            evidence={**drawn.evidence, "by_convention": 1},
-        )
+            steps = map(dict, conventions(drawn, set(self.mentions.points)))
+        for assumed in filter(None, steps):
+            drawn = replace(
+                drawn,
+                facts=(*drawn.facts, *assumed.values()),
+                assumptions=(*drawn.assumptions, *assumed),
+                assumed_facts={**drawn.assumed_facts, **assumed},
+                evidence={**drawn.evidence, "by_convention": 1},
+            )
+            yield drawn
 
     def without_facts(self, hypothesis: Hypothesis) -> Diagram:
         """Return the figure and the names in it, with none of the picture's own facts."""

@@ -19,16 +19,24 @@ class FittedCircle(NamedTuple):
     centre: complex
     radius: float
 
+    def gaps(self, spots: Array) -> Array:
+        """How far each spot is from the circle."""
+        return np.asarray(np.abs(np.abs(spots - self.centre) - self.radius))
+
+
+def cells_of(strokes: Array) -> Array:
+    """Return the middles of a map's lit cells."""
+    ys, xs = np.nonzero(strokes > 0.5)
+    return np.asarray((xs + 0.5 + 1j * (ys + 0.5)) * channels.FINE_STRIDE)
+
 
 def fit_circles(strokes: Array) -> list[FittedCircle]:
     """Return the circles that explain a map. Most figures have one, which a quick vote finds."""
-    ys, xs = np.nonzero(strokes > 0.5)
-    cells = (xs + 0.5 + 1j * (ys + 0.5)) * channels.FINE_STRIDE
-    rng = np.random.default_rng(0)
+    cells, rng = cells_of(strokes), np.random.default_rng(0)
     if len(cells) <= tuning.MIN_CIRCLE_CELLS:
         return []
     voted = _by_vote(cells, rng, reach=2 * max(strokes.shape) * channels.FINE_STRIDE)
-    if voted and (_gaps(cells, voted) > tuning.CIRCLE_CLEAR).sum() <= tuning.MIN_CIRCLE_CELLS:
+    if voted and (voted.gaps(cells) > tuning.CIRCLE_CLEAR).sum() <= tuning.MIN_CIRCLE_CELLS:
         return [voted]
     return _by_runs(strokes > 0.5, cells, rng) or ([voted] if voted else [])
 
@@ -37,6 +45,12 @@ def drawn_near(strokes: Array, circle: FittedCircle, spot: complex, reach: int) 
     """Whether a circle has an arc of its own within some steps of a spot, and is not just lit there by another."""
     (runs,) = _runs(strokes > tuning.ARC_LIGHT, np.array([circle.centre]), np.array([circle.radius]))
     return bool(runs[(_step(np.array(spot - circle.centre)) + np.arange(-reach, reach + 1)) % _STEPS].any())
+
+
+def drawn_share(strokes: Array, circle: FittedCircle) -> float:
+    """How much of a circle is drawn."""
+    rims = circle.centre + (circle.radius + np.array([[-2], [0], [2]])) * _RIM
+    return float((_at(strokes, rims).max(0) > tuning.ON_CIRCLE_LIGHT).mean())
 
 
 def _by_vote(cells: Array, rng: np.random.Generator, reach: float) -> FittedCircle | None:
@@ -48,7 +62,7 @@ def _by_vote(cells: Array, rng: np.random.Generator, reach: float) -> FittedCirc
     if not circle.radius < reach:
         return None
     for _ in range(3):
-        circle = _least_squares(on := cells[_gaps(cells, circle) < tuning.CIRCLE_FIT])
+        circle = _least_squares(on := cells[circle.gaps(cells) < tuning.CIRCLE_FIT])
     enough = len(on) >= max(tuning.MIN_CIRCLE_CELLS, tuning.MIN_CIRCLE_ARC * circle.radius)
     return circle if enough and circle.radius >= tuning.MIN_CIRCLE_RADIUS else None
 
@@ -117,17 +131,13 @@ def _runs(lit: Array, centres: Array, radii: Array) -> Array:
 def _on_runs(circle: FittedCircle, lit: Array, cells: Array, band: float) -> Array:
     """The cells that are near a circle's long arcs, or just past their ends."""
     (runs,) = _runs(lit, np.array([circle.centre]), np.array([circle.radius]))
-    near = cells[_gaps(cells, circle) < band]
+    near = cells[circle.gaps(cells) < band]
     wider = runs.take(np.arange(_STEPS)[:, None] + np.arange(-2, 3), mode="wrap").any(1)
     return np.asarray(near[wider[_step(near - circle.centre)]])
 
 
 def _step(ways: Array) -> Array:
     return np.asarray(np.floor(np.angle(ways) / math.tau * _STEPS).astype(int) % _STEPS)
-
-
-def _gaps(cells: Array, circle: FittedCircle) -> Array:
-    return np.asarray(np.abs(np.abs(cells - circle.centre) - circle.radius))
 
 
 def _at(cells: Array, spots: Array) -> Array:

@@ -33,9 +33,9 @@ def with_meetings(
 ) -> tuple[Array, Array]:
     """Return the points and their scores, mended. A point that has a letter, or that a line needs, stays as it is."""
     lines = [line for line in lines if not hugs_circle(points[line[0]], points[line[-1]], circles)]
+    marked = detection.has_letter(points, tuning.CLEAR_LETTER)
+    on_lines = np.bincount([p for line in lines for p in line], minlength=len(points))
     segments = [(complex(points[line[0]]), complex(points[line[-1]])) for line in lines]
-    targets = detection.targets[detection.letter_scores > tuning.CLEAR_LETTER]
-    marked = np.abs(points[:, None] - targets).min(1, initial=np.inf) < tuning.LETTER_SPREAD
     meetings = [
         meeting
         for meeting in _meetings(segments, circles)
@@ -44,8 +44,7 @@ def with_meetings(
             for c in meeting.circles
         )
     ]
-    points, scores, kept = points.copy(), scores.copy(), np.ones(len(points), bool)
-    on_lines = np.bincount([p for line in lines for p in line], minlength=len(points))
+    kept = np.ones(len(points), bool)
     firm = marked | (on_lines > 1) | np.isin(np.arange(len(points)), [line[k] for line in lines for k in (0, -1)])
     added: list[complex] = []
     for meeting in sorted(meetings, key=lambda meeting: not meeting.touches):
@@ -63,14 +62,35 @@ def with_meetings(
     return np.concatenate([points[kept], added]), np.concatenate([scores[kept], [tuning.MEETING_SCORE] * len(added)])
 
 
+def with_smooth_joins(
+    points: Array, lines: Sequence[Sequence[int]], circles: Sequence[FittedCircle], detection: Detection
+) -> Array:
+    """Return the points, with each at which a line runs on as an arc put right. Nothing marks such a spot."""
+    points, marked = points.copy(), detection.has_letter(points, tuning.CLEAR_LETTER)
+    for line in lines:
+        for end, start in ((line[0], line[-1]), (line[-1], line[0])):
+            if not marked[end] and sum(end in other for other in lines) == 1:
+                points[end] = _smooth_join(complex(points[end]), complex(points[start]), circles)
+    return points
+
+
+def _smooth_join(end: complex, start: complex, circles: Sequence[FittedCircle]) -> complex:
+    way = (end - start) / abs(end - start)
+    for centre, radius in circles:
+        placed = (centre - end) / way
+        if abs(abs(placed.imag) - radius) < tuning.TANGENT_SLACK and abs(abs(placed) - radius) < tuning.LINE_SLACK:
+            return end + placed.real * way if abs(placed.real) < abs(end - start) / 2 else end
+    return end
+
+
 def hugs_circle(a: complex, b: complex, circles: Sequence[FittedCircle]) -> bool:
     """Whether a line is only a stretch of a circle, as where two curves run together and look straight."""
     spots = np.array([a, (a + b) / 2, b])
-    return any(np.abs(np.abs(spots - circle.centre) - circle.radius).max() < tuning.LINE_SLACK for circle in circles)
+    return any(circle.gaps(spots).max() < tuning.LINE_SLACK for circle in circles)
 
 
 def _on_both(points: Array, meeting: _Meeting) -> Array:
-    gaps = [np.abs(np.abs(points - circle.centre) - circle.radius) for circle in meeting.circles]
+    gaps = [circle.gaps(points) for circle in meeting.circles]
     if meeting.segment:
         a, b = meeting.segment
         gaps.append(np.abs(((points - a) / (b - a)).imag * (b - a)))

@@ -10,15 +10,16 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import median
 
+import numpy as np
 from PIL import ImageDraw
 
 from ...cdl import Call, parse_statement
 from ...geometry.diagram import GRID_SIDE
-from ...geometry.figure import Figure
+from ...geometry.figure import Circle, Figure
 from . import tuning
 from .analysis import PageAnalysis
 from .arrows import Stroke, wiped
-from .labels import Label
+from .labels import Label, bounds
 from .picture import Picture
 from .ruling import Grid
 
@@ -109,6 +110,8 @@ def _sides_on_axes(grid: Grid, spans: Sequence[tuple[complex, complex]]) -> list
 def on_grid(figure: Figure, grid: Grid, marked: Set[str], *, any_side: bool = False) -> dict[str, Call]:
     """Return a sentence and `Coordinates` for each corner and each `marked` point that is on a node of the grid.
 
+    A circle gets its radius, if its centre and its rim are at whole or half steps.
+
     `figure` is in the opened picture's pixels. Unless all its corners are on nodes the grid is only paper, and there
     are none. With no axes, the origin is at the figure's lower left, and a square's side is 1 or, with `any_side`,
     an unknown for the question to give.
@@ -117,17 +120,33 @@ def on_grid(figure: Figure, grid: Grid, marked: Set[str], *, any_side: bool = Fa
     nodes = {name: _nearest(z) for name, z in places.items() if abs(z - _nearest(z)) < tuning.NODE_SLACK}
     corners = {p for line in figure.lines for p in (line[0], line[-1])}
     inner = {p for line in figure.lines for p in line[1:-1]}
-    nodes = {name: z for name, z in nodes.items() if name in corners - inner or name in marked}
-    if len(nodes) < 2 or not corners - inner <= nodes.keys():
+    # A slanted line may pass close to a node and miss it.
+    ways = {line: places[line[-1]] - places[line[0]] for line in figure.lines}
+    slanted = {p for line, z in ways.items() if min(abs(z.real), abs(z.imag)) > tuning.NODE_SLACK for p in line[1:-1]}
+    nodes = {name: z for name, z in nodes.items() if name in corners - slanted or name in marked}
+    radii = {name: radius for name, circle in figure.circles.items() if (radius := _radius(circle, grid))}
+    if (len(nodes) < 2 and not radii) or not corners - inner <= nodes.keys():
         return {}
-    origin = 0 if grid.unit else complex(min(z.real for z in nodes.values()), min(z.imag for z in nodes.values()))
+    origin = 0 if grid.unit or not nodes else bounds(np.array(list(nodes.values())))[0]
     where, found = "on the axes" if grid.unit else "on the grid, whose squares are taken to have side 1", {}
     side = f"*{GRID_SIDE}" * (any_side and not grid.unit)
     where = "on the grid" if side else where
     for name, z in nodes.items():
         x, y = (round(part) * (grid.unit or 1) for part in ((z - origin).real, (z - origin).imag))
         found[f"{name} is drawn at ({x}, {y}) {where}."] = parse_statement(f"Coordinates({name},{x}{side},{y}{side})")
+    for name, radius in radii.items():
+        length = radius * (grid.unit or 1)
+        fact = parse_statement(f"Equal(RadiusOfCircle({name}),{length}{side})")
+        found[f"Circle {name} is drawn with radius {length} {where}."] = fact
     return found
+
+
+def _radius(circle: Circle, grid: Grid) -> Fraction | None:
+    """In squares. Only a circle that fits the grid has one that can be read off."""
+    centre, halves = 2 * grid.cell(circle.centre.conjugate()), 2 * circle.radius / grid.spacing
+    rim = centre + halves * (1 + 1j)
+    fits = max(abs(centre - _nearest(centre)), abs(halves - round(halves))) < tuning.NODE_SLACK
+    return Fraction(round(halves), 2) if fits and not (round(rim.real) % 2 and round(rim.imag) % 2) else None
 
 
 def _nearest(z: complex) -> complex:

@@ -44,6 +44,11 @@ class Detection:
         logps = self.letter_logps[self.letter_scores > tuning.CLEAR_LETTER]
         return frozenset(channels.LETTERS[index] for index in logps.argmax(1))
 
+    def has_letter(self, points: Array, score: float) -> Array:
+        """For each point, whether a letter of more than some score stands for it."""
+        targets = self.targets[self.letter_scores > score]
+        return np.asarray(np.abs(points[:, None] - targets).min(1, initial=np.inf) < tuning.LETTER_SPREAD)
+
     @property
     def texts(self) -> list[Label]:
         return [label for label in self.labels if label.kind == channels.TEXT]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import cmath
 import math
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Set
+from itertools import combinations, product
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from .labels import Label, reach
 from .targets import Target
 
 
-def measured(label: Label, figure: Figure, ink: Array, texts: Array) -> Target | None:
+def measured(label: Label, figure: Figure, tips: Set[str], ink: Array, texts: Array) -> Target | None:
     """Return the segment that a text's dimension line spans, if it has one, through the text or beside it.
 
     `ink` is what nothing else explains, and `texts` holds the centres of all the texts.
@@ -38,6 +39,7 @@ def measured(label: Label, figure: Figure, ink: Array, texts: Array) -> Target |
         )
         # Of extents that fit, the nearest is meant; and a drawn one sooner than one that is not.
         merit -= tuning.DIMENSION_ASIDE * abs(start.imag) / length + tuning.DIMENSION_UNDRAWN * (target.between < 0)
+        merit -= tuning.EXTENSION_COST * len(tips.intersection(target.points))
         merits[target] = max(merit - tuning.HEIGHT_COST * bool(target.base), merits.get(target, -math.inf))
     return max(
         (each for each in merits if merits[each] > tuning.MIN_DIMENSION_MERIT), key=merits.__getitem__, default=None
@@ -90,10 +92,22 @@ def _extents(figure: Figure) -> Iterator[tuple[Target, complex, complex]]:
             yield Target(channels.SEGMENT, circle=name), circle.centre - way, circle.centre + way
     for line in figure.lines:
         a, b = figure.points[line[0]], figure.points[line[-1]]
+        for (first, start), (last, end) in product(_ends(figure, line[0], a - b), _ends(figure, line[-1], b - a)):
+            if first or last:
+                yield Target(channels.SEGMENT, (line[0], line[-1]), -1, radii=first + last), start, end
         if min(abs((b - a).real), abs((b - a).imag)) < tuning.UPRIGHT_SLACK * abs(b - a):
             for p, z in figure.points.items():
                 foot = a + ((z - a) / (b - a)).real * (b - a)
                 yield Target(channels.SEGMENT, (p,), -1, base=(line[0], line[-1])), z, foot
+
+
+def _ends(figure: Figure, point: str, way: complex) -> Iterator[tuple[tuple[str, ...], complex]]:
+    """Where a length along a line may end: at the line's end, or abreast of the far side of an arc that it runs into."""
+    yield (), (spot := figure.points[point])
+    for name, circle in figure.circles.items():
+        lean = abs(math.cos(cmath.phase((spot - circle.centre) * way.conjugate())))
+        if point in circle.points and circle.gaps and lean < tuning.GRAZING_ANGLE:
+            yield (name,), spot + circle.radius * way / abs(way)
 
 
 def _inked(along: Array, start: float, end: float) -> float:

@@ -103,6 +103,9 @@ def _equal(left: Node, right: Node) -> Call:
 def _measure(target: Target, value: Value | None = None) -> Call:
     if not target.points:
         return call("DiameterOfCircle", (target.circle,))
+    if target.radii:
+        radii = (call("RadiusOfCircle", (name,)) for name in target.radii)
+        return Call("Add", (call("LengthOfLine", target.points), *radii))
     if target.base:
         return Call("Distance", (Name(target.points), call("Line", target.base)))
     if target.role != channels.ARC:

@@ -19,6 +19,7 @@ from .builder import DiagramBuilder
 from .coordinates import may_have_axes, without_axes
 from .detector import Detector
 from .labels import Label
+from .loose_lines import without_dimension_lines
 from .mentions import Mentions
 from .models import ASSIGNMENT_FILE, SHIPPED, TEXT_FILE
 from .naming import Naming, PointNamer
@@ -101,7 +102,7 @@ class DiagramReader:
         """Run the detector on a picture, at `zoom` times the usual size, and trace its lines and circles."""
         page = picture.page(page_side(picture.side) * zoom)
         detection = self._detect(page.pixels)
-        return PageAnalysis(picture, page, detection, trace(detection, page.pixels))
+        return PageAnalysis(picture, page, detection, without_dimension_lines(trace(detection, page.pixels), detection))
 
     def _upright(
         self, opened: Image.Image, name: str, mentions: Mentions, wanted: Set[str]
@@ -171,8 +172,8 @@ class DiagramReader:
         conventional = [
             builder.by_convention(drawn, each) for (builder, each), drawn in zip(likely, diagrams, strict=True)
         ]
-        if conventional[0]:
-            yield list(filter(None, conventional))
+        for first in conventional[0]:
+            yield [first, *filter(None, (next(rival, None) for rival in conventional[1:]))]
         if likeliest_only:  # a second pass is a long shot already, and its unlikely readings only cost time
             return
         if later:  # with the likely ones, so that these count only where no figure fits those

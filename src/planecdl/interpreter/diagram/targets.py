@@ -19,7 +19,8 @@ class Target:
     """A segment's ends, an angle or an arc's ends counter-clockwise, or all of a line's points.
 
     `between` counts the points or rays within it. A segment with no points is the diameter of `circle`, and one with a
-    single point is that point's height over the line `base`.
+    single point is that point's height over the line `base`. `radii` names the circles by whose radius a length goes
+    on past its ends, as the whole height of an arched door does.
     """
 
     role: int
@@ -27,6 +28,7 @@ class Target:
     between: int = 0
     circle: str = ""
     base: Points = ()
+    radii: tuple[str, ...] = ()
 
 
 def targets_of(figure: Figure) -> list[Target]:

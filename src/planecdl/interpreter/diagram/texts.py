@@ -27,7 +27,8 @@ _LOOKALIKES = str.maketrans("CKPSUVWXYZ", "ckpsuvwxyz")
 _NO_CAPITAL = re.compile("[abdefghlmnqrt][1-4]?")  # small letters that look like none
 _UNKNOWN = re.compile(r"(?<![a-z ])[a-z](?![a-z])")
 _TIGHT_UNIT = re.compile(r"(?<=\d)(?=(?:[cdkm]m|ft|in|yd)[.²]?$)")
-_METRES = re.compile(r"([\d.]+) ?m")
+_METRES = re.compile(r"((?:[a-z]=)?[\d.]+) ?m")
+_M = re.compile(r"(?<![cdkm])m(?![im²])")
 _LIKE_X = {"a", "z"}
 _TWINS = {"1": "l", "l": "1", "I": "1"}
 
@@ -105,9 +106,9 @@ def with_areas(labels: Mapping[Label, Transcriptions], analysis: PageAnalysis) -
 
 
 def _with_metres(texts: list[Text], wanted: Set[str]) -> list[Text]:
-    """5m is 5 metres, and not 5 times m, where several texts are like it and nothing else has an m."""
-    with_m = [text for text in texts if "m" in text.label.text and not text.label.text.endswith("m²")]
-    if "m" in wanted or len(with_m) < 2 or not all(_METRES.fullmatch(text.label.text) for text in with_m):
+    """5m is 5 metres, and not 5 times m, unless the question or another text has an unknown m."""
+    with_m = [text for text in texts if _M.search(text.label.text)]
+    if "m" in wanted or any("m" in _UNKNOWN.findall(_METRES.sub("", text.label.text)) for text in with_m):
         return texts
     return [
         text._replace(
@@ -123,7 +124,9 @@ def _with_metres(texts: list[Text], wanted: Set[str]) -> list[Text]:
 def _with_lookalikes(texts: list[Text], wanted: Set[str]) -> list[Text]:
     """TeX's italic x reads as a or z. It is taken for x where the question wants x, and that is the only unknown."""
     seen = {letter for text in texts if value_of(text.label.text) for letter in _UNKNOWN.findall(text.label.text)}
-    if "x" not in wanted or not seen <= _LIKE_X or len(seen) != 1 or seen & wanted:
+    if "x" not in wanted or not seen - {"x"} <= _LIKE_X or len(seen - {"x"}) != 1 or seen & wanted - {"x"}:
+        return texts
+    if "x" in seen and not all("x" in "".join(text.transcriptions) for text in texts if _LIKE_X & {*text.label.text}):
         return texts
     return [
         text._replace(

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Set
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...geometry.space import Array
 from . import tuning
-from .circle_fitting import FittedCircle, fit_circles
-from .contacts import hugs_circle, with_meetings
+from .circle_fitting import FittedCircle, drawn_share, fit_circles
+from .contacts import hugs_circle, with_meetings, with_smooth_joins
 from .detector import Detection, brightness
+from .sectors import with_sectors
 
 _ALONG = np.linspace(0, 1, 34)[1:-1]
 _ACROSS = np.array([[-1.2], [0], [1.2], [-4], [4]])  # on a stroke, and beside it
@@ -35,6 +37,14 @@ class Tracing:
     scores: Array
     lines: list[list[int]]
     circles: list[TracedCircle]
+    dimension_lines: list[tuple[complex, complex]] = field(default_factory=list)  # the ends of those taken out
+
+    def without(self, points: Set[int]) -> Tracing:
+        """The tracing less some points that lie on no circle."""
+        kept = {p: index for index, p in enumerate(p for p in range(len(self.points)) if p not in points)}
+        lines = [left for line in self.lines if len(left := [kept[p] for p in line if p in kept]) > 1]
+        circles = [replace(circle, points=[kept[p] for p in circle.points]) for circle in self.circles]
+        return Tracing(self.points[list(kept)], self.scores[list(kept)], lines, circles, self.dimension_lines)
 
 
 def trace(detection: Detection, pixels: Array) -> Tracing:
@@ -43,13 +53,18 @@ def trace(detection: Detection, pixels: Array) -> Tracing:
     points, scores = _complete_points(detection, fitted)
     lines = _lines(detection.lines, points, pixels)
     fitted = [circle for circle in fitted if not _marks_angles(circle, points, lines)]
+    fitted = with_sectors(fitted, points, lines, detection)
     if not fitted or (len(fitted) == 1 and len(detection.printed) >= tuning.MIN_LETTERS):
         return Tracing(points, scores, lines, [_traced_circle(detection.circles, points, lines, *c) for c in fitted])
     points, scores = with_meetings(points, scores, lines, fitted, detection)
     lines = _lines(detection.lines, points, pixels)
     lines = [line for line in lines if not hugs_circle(points[line[0]], points[line[-1]], fitted)]
+    points = with_smooth_joins(points, lines, fitted, detection)
     strokes = np.maximum(detection.circles, detection.lines)  # an arc fades where it runs along a line
-    return Tracing(points, scores, lines, [_without_strays(_traced_circle(strokes, points, lines, *c)) for c in fitted])
+    traced = {circle: _without_strays(_traced_circle(strokes, points, lines, *circle)) for circle in fitted}
+    # An arc whose ends were not found would pass for a whole circle.
+    kept = [each for c, each in traced.items() if len(each.points) > 1 or drawn_share(strokes, c) > tuning.ARC_COVER]
+    return Tracing(points, scores, lines, kept)
 
 
 def _without_strays(circle: TracedCircle) -> TracedCircle:

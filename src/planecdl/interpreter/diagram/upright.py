@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -23,7 +24,7 @@ def turns_to_try(analysis: PageAnalysis, labels: Iterable[Label], letters_lackin
 
     On its side a picture is plainly illegible. Upside down, much of it still reads as something.
     """
-    if not (glyphs := _glyphs(analysis, labels)):
+    if (analysis.picture.grid and analysis.picture.grid.unit) or not (glyphs := _glyphs(analysis, labels)):
         return ()
     if (mean := fmean(score * chance for score, chance in glyphs)) < tuning.SIDEWAYS_LEGIBILITY:
         return 1, 2, 3
@@ -36,7 +37,13 @@ def legibility(analysis: PageAnalysis, recogniser: TextRecogniser) -> float:
     texts = read_level(
         [text for text in analysis.detection.texts if text.score > tuning.CLEAR_LETTER], analysis, recogniser
     )
-    return fmean([score * chance for score, chance in _glyphs(analysis, (text.label for text in texts))] or [0])
+    labels = (replace(text.label, legibility=text.label.legibility * _telling(text.label.text)) for text in texts)
+    return fmean([score * chance for score, chance in _glyphs(analysis, labels)] or [0])
+
+
+def _telling(text: str) -> float:
+    """How much it says for a way up that a text reads so. The recogniser writes `?` for what it does not know."""
+    return 1 if any(map(str.isdigit, text)) else tuning.LETTERS_ONLY * ("?" not in text)
 
 
 def _glyphs(analysis: PageAnalysis, labels: Iterable[Label]) -> list[tuple[float, float]]:

@@ -10,7 +10,7 @@ from ....cdl import Call, Node, Number, Points, Symbol, call
 from ....geometry.faces import outline
 from ....geometry.figure import Figure
 from ... import directions
-from ...outlines import boundary, corners_of, pieces, regions_of, the_polygon
+from ...outlines import boundary, corners_of, length_of, pieces, regions_of, the_polygon
 from ...unresolved import Unresolved
 from ..forms import invented, term
 from .context import Context, meaning, thing
@@ -87,8 +87,7 @@ def measure_of_faces(context: Context, faces: Sequence[Call], measure: str) -> N
             ends = term("MeasureOfArc", "".join(arc)), Number("180")  # a right angle alone leaves the side open
             context.add(term("Less", *(ends if sweep < 180 else ends[::-1])))
     if measure == "PerimeterOf":
-        lengths = {1: "PerimeterOfCircle", 2: "LengthOfLine", 3: "LengthOfArc"}
-        return _total([term(lengths[len(edge)], "".join(edge)) for edge in boundary([*faces, *holes])])
+        return length_of(boundary([*faces, *holes]))
     area = _total([_area(context, face) for face in faces])
     return term("Sub", area, _total([_area(context, hole) for hole in holes])) if holes else area
 
