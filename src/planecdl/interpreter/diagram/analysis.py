@@ -27,6 +27,7 @@ class PageAnalysis:
     page: Page
     detection: Detection
     tracing: Tracing
+    notes: tuple[Label, ...] = ()  # the picture's, on the page
 
     @property
     def is_diagram(self) -> bool:

@@ -6,10 +6,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
-from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from ...geometry.space import Array
 from . import tuning
@@ -17,13 +16,7 @@ from .analysis import PageAnalysis
 from .labels import Label
 from .loose_lines import enclosing
 from .picture import Picture
-
-
-class Stroke(NamedTuple):
-    start: complex
-    end: complex
-    width: float
-    is_stem: bool = False
+from .wiping import Stroke, wiped_beside
 
 
 def without_arrows(analysis: PageAnalysis) -> Picture | None:
@@ -46,12 +39,11 @@ def without_arrows(analysis: PageAnalysis) -> Picture | None:
         return None
     stems = [each for each in strokes if each.is_stem]
     arrows = tuple((a * picture.scale + picture.corner, b * picture.scale + picture.corner) for a, b, *_ in stems)
-    image = Image.composite(picture.image, wiped(picture.image, strokes), _outline_mask(analysis, stems))
-    return replace(picture, image=image, arrows=arrows)
+    return replace(picture, image=wiped_beside(analysis, strokes, _sides(analysis, stems)), arrows=arrows)
 
 
-def _outline_mask(analysis: PageAnalysis, stems: list[Stroke]) -> Image.Image:
-    """Where the figure's own sides are. An arrow within the figure ends on them, and they must not go with it."""
+def _sides(analysis: PageAnalysis, stems: list[Stroke]) -> list[list[int]]:
+    """The figure's own lines. An arrow within the figure ends on them, and they must not go with it."""
     (scale, shift), tracing = analysis.to_image, analysis.tracing
     at = tracing.points * scale + shift
 
@@ -59,10 +51,7 @@ def _outline_mask(analysis: PageAnalysis, stems: list[Stroke]) -> Image.Image:
         thirds = np.linspace(at[line[0]], at[line[-1]], 4)[1:-1]
         return any(all(_is_on(stem, z, tuning.LINE_SLACK * scale, 0) for z in thirds) for stem in stems)
 
-    pen = ImageDraw.Draw(mask := Image.new("1", analysis.picture.image.size))
-    for line in enclosing([line for line in tracing.lines if not is_stem(line)], tracing.circles):
-        pen.line([(z.real - 0.5, z.imag - 0.5) for z in at[line]], 1, round(tuning.SIDE_WIDTH * scale))
-    return mask
+    return enclosing([line for line in tracing.lines if not is_stem(line)], tracing.circles)
 
 
 def _arrows(
@@ -153,15 +142,3 @@ def _extension(dark: Array, x: int, top: int, bottom: int, width: int) -> Iterat
 
 def _runs(dark: Array) -> Array:
     return np.flatnonzero(np.diff(dark, prepend=False, append=False)).reshape(-1, 2)
-
-
-def wiped(image: Image.Image, strokes: list[Stroke]) -> Image.Image:
-    """Return a copy of a picture with some straight strokes painted out, in the colour that lies beside them."""
-    pixels, pen = np.asarray(image), ImageDraw.Draw(image := image.copy())
-    for a, b, width, _ in strokes:
-        aside = 1j * (b - a) / (abs(b - a) or 1) * (width / 2 + 2)
-        spots = np.linspace(a, b, 9)[:, None] + [aside, -aside]
-        rows, columns = spots.imag.clip(0, image.height - 1), spots.real.clip(0, image.width - 1)
-        colour = np.percentile(pixels[rows.astype(int), columns.astype(int)], 75, axis=(0, 1)).astype(int)
-        pen.line([(a.real - 0.5, a.imag - 0.5), (b.real - 0.5, b.imag - 0.5)], tuple(colour.tolist()), round(width))
-    return image

@@ -19,6 +19,7 @@ from .facts import caption, is_caption, stated
 from .labels import Label
 from .mentions import Mentions
 from .naming import NamedFigure
+from .noted_points import coordinates, noted_points
 from .shading import shaded
 from .values import value_of
 
@@ -38,25 +39,27 @@ class DiagramBuilder:
         tips, page, grid = self._unused_tips(hypothesis), self.analysis.page, self.analysis.picture.grid
         figure = self.named.figure.without(tips)
         placed = figure.moved(page.scale, page.shift.conjugate())
-        facts, unit = stated(hypothesis.assignments, list(filter(is_caption, self.labels)), self.named.figure, tips)
+        captions = list(filter(is_caption, [*self.labels, *self.analysis.notes]))
+        facts, unit = stated(hypothesis.assignments, captions, self.named.figure, tips)
+        written = list(coordinates(self.analysis.notes, figure))
         looks = [
             *centres(figure, self.named.dotted, self.mentions.circles.keys()),
             *tangents(figure),
             *contacts(figure),
         ]
         assumed = {_sentence(fact): fact for fact in looks if not self._is_named_centre(fact)}
-        if grid and (grid.unit or GRID in self.wanted) and not facts:
+        if grid and (grid.unit or (GRID in self.wanted and not written)) and not facts:
             assumed |= on_grid(placed, grid, self._marked, any_side=GRID_SIDE.name in self.wanted)
         shades = shaded(figure, self.analysis.detection, page)
         return Diagram(
             placed,
-            tuple(dict.fromkeys([*facts, *looks, *assumed.values()])),
+            tuple(dict.fromkeys([*facts, *written, *looks, *assumed.values()])),
             unit,
             angles=_names(hypothesis, channels.ANGLE, tips),
             lines=_names(hypothesis, channels.WHOLE_LINE, tips),
             marked=_only_marked(hypothesis),
             shaded=tuple(shades),
-            unread=tuple(f"{label.text} in the picture" for label in self._unused(hypothesis) if value_of(label.text)),
+            unread=tuple(f"{label.text} in the picture" for label in self._unread(hypothesis)),
             colours={face: colour for face, colour in shades.items() if colour},
             turns=self.analysis.picture.turns,
             cost=self.cost + hypothesis.cost,
@@ -73,7 +76,7 @@ class DiagramBuilder:
         """
         values = [each for each in hypothesis.assignments if each.label.kind == channels.TEXT]
         grid = self.analysis.picture.grid
-        if drawn.unread or drawn.evidence["illegible_texts"] or self.named.guessed:
+        if drawn.unread or drawn.evidence["illegible_texts"] or self.named.guessed or self._noted:
             return
         if drawn.evidence["text_score"] < tuning.CONVENTION_CHANCE:
             return
@@ -104,8 +107,17 @@ class DiagramBuilder:
     def _marked(self) -> frozenset[str]:
         return self.named.dotted.union(self.named.letter_scores)
 
+    @property
+    def _noted(self) -> dict[str, Label]:
+        return noted_points(self.analysis.notes, self.named.figure)
+
+    def _unread(self, hypothesis: Hypothesis) -> list[Label]:
+        notes = [note for note in self.analysis.notes if note not in self._noted.values() and note.size]
+        values = [label for label in self._unused(hypothesis) if value_of(label.text)]
+        return values + [note for note in notes if not caption(note, self.named.figure)]
+
     def _unused_tips(self, hypothesis: Hypothesis) -> frozenset[str]:
-        used: set[str] = set()
+        used = set(self._noted)
         for target in (assignment.target for assignment in hypothesis.assignments):
             # A line takes two points to name.
             if target.role != channels.WHOLE_LINE or len(set(target.points) - self.named.tips) < 2:
@@ -138,10 +150,10 @@ class DiagramBuilder:
         return Evidence(
             point_score=min((named.point_scores[p] for p in figure.points), default=1),
             letter_score=min(named.letter_scores.values(), default=1),
-            text_score=min((assignment.label.legibility for assignment in used), default=1),
+            text_score=min((each.legibility for each in (*(a.label for a in used), *self.analysis.notes)), default=1),
             label_score=min((assignment.label.score for assignment in used), default=1),
             assignment_margin=min((assignment.margin for assignment in used), default=MAX_MARGIN),
-            unused_values=sum(bool(value_of(text)) for text in texts),
+            unused_values=len(self._unread(hypothesis)),
             unused_marks=sum(label.kind != channels.TEXT for label in unused),
             illegible_texts=sum(not value_of(text) and any(map(str.isdigit, text)) for text in texts),
             letters=len(named.letter_scores),

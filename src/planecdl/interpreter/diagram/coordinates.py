@@ -18,10 +18,10 @@ from ...geometry.diagram import GRID_SIDE
 from ...geometry.figure import Circle, Figure
 from . import tuning
 from .analysis import PageAnalysis
-from .arrows import Stroke, wiped
 from .labels import Label, bounds
 from .picture import Picture
 from .ruling import Grid
+from .wiping import Stroke, wiped
 
 _NUMBER = re.compile(r"-?(\d+(?:\.\d)?)")
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,24 @@ class Detection:
         """For each point, whether a letter of more than some score stands for it."""
         targets = self.targets[self.letter_scores > score]
         return np.asarray(np.abs(points[:, None] - targets).min(1, initial=np.inf) < tuning.LETTER_SPREAD)
+
+    def with_letters(self, points: Mapping[str, complex]) -> Detection:
+        """The same with more letters, each sure of its point, in place of any other reading of them."""
+        new = np.array(list(points.values()), complex)
+        kept = ~np.isin(self.letter_logps.argmax(1), which := [channels.LETTERS.index(name) for name in points])
+        kept &= np.abs(self.targets[:, None] - new).min(1, initial=np.inf) > tuning.LETTER_SPREAD
+
+        def sure(indices: list[int], count: int) -> Array:
+            return np.asarray(2 * tuning.MIN_LETTER_LOGP * (1 - np.eye(count)[indices]))
+
+        return replace(
+            self,
+            letter_positions=np.concatenate([self.letter_positions[kept], new]),
+            targets=np.concatenate([self.targets[kept], new]),
+            letter_scores=np.concatenate([self.letter_scores[kept], np.ones(len(new))]),
+            letter_logps=np.concatenate([self.letter_logps[kept], sure(which, len(channels.LETTERS))]),
+            suffix_logps=np.concatenate([self.suffix_logps[kept], sure([0] * len(new), len(channels.SUFFIXES))]),
+        )
 
     @property
     def texts(self) -> list[Label]:

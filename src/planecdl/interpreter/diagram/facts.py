@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
@@ -14,6 +13,7 @@ from ...cdl.syntax import walk
 from ...geometry.faces import outline
 from ...geometry.figure import Figure
 from ..conversion import converted
+from ..directions import encloses
 from ..orientation import oriented
 from ..outlines import outlines, regions_of
 from . import channels, tuning
@@ -115,28 +115,39 @@ def _measure(target: Target, value: Value | None = None) -> Call:
 
 
 def caption(label: Label, figure: Figure) -> tuple[Call, Value] | None:
-    """Return what a caption measures: `AB=x+2` a length, `A=50 cm²` the nearest figure, `50 cm²` the face round it."""
+    """Return what a caption measures: `AB=x+2` a length, `A=50 cm²` the nearest figure, `50 cm²` the face round it.
+
+    `P=20 cm` is the nearest figure's perimeter, and so is `C=20 cm` a circle's.
+    """
     name, _, text = label.text.rpartition("=")
     if (value := value_of(text)) is None or value.degrees:
         return None
-    if value.power == 1 or name not in ("A", ""):
+    spot = label.centre.conjugate()
+    if (name, value.power) in (("A", 2), ("P", 1)) or (name == "C" and value.power == 1 and not outlines(figure)):
+        wholes = _wholes(figure, "Area" if name == "A" else "Perimeter")
+        return (min(wholes, key=lambda whole: abs(wholes[whole] - spot)), value) if wholes else None
+    if name or value.power == 1:
         known = len(set(name)) == len(name) == 2 and set(name) <= figure.points.keys() and value.power == 1
         return (call("LengthOfLine", tuple(name)), value) if known else None
-    if not name:
-        faces = [face for face in regions_of(figure) if _encloses(outline(face, figure), label.centre.conjugate())]
-        if len(faces) != 1:
-            return None
-        return Call("AreaOfCircle" if faces[0].name == "Circle" else "AreaOfShape", faces[0].args), value
-    areas = {call("AreaOfCircle", (name,)): c.centre for name, c in figure.circles.items() if not figure.lines}
-    for corners in outlines(figure) if not figure.circles else ():
-        named = {3: "AreaOfTriangle", 4: "AreaOfQuadrilateral"}.get(len(corners))
-        area = call(named, corners) if named else call("AreaOfShape", *pairwise(corners + corners[:1]))
-        areas[area] = sum(figure.points[p] for p in corners) / len(corners)
-    return (min(areas, key=lambda area: abs(areas[area] - label.centre.conjugate())), value) if areas else None
+    faces = [face for face in regions_of(figure) if encloses(outline(face, figure), spot)]
+    if len(faces) != 1:
+        return None
+    return Call("AreaOfCircle" if faces[0].name == "Circle" else "AreaOfShape", faces[0].args), value
 
 
-def _encloses(path: list[complex], spot: complex) -> bool:
-    return abs(sum(cmath.phase((b - spot) * (a - spot).conjugate()) for a, b in pairwise(path + path[:1]))) > math.pi
+def _wholes(figure: Figure, measure: str) -> dict[Call, complex]:
+    """The `Area` or `Perimeter` of each separate polygon or circle, with its middle."""
+    if len(figure.lines) < 2 and not any(circle.gaps for circle in figure.circles.values()):
+        return {call(f"{measure}OfCircle", (name,)): circle.centre for name, circle in figure.circles.items()}
+    if figure.circles:
+        faces = regions_of(figure)
+        return {Call(f"{measure}OfShape", faces[0].args): 0j} if len(faces) == 1 and faces[0].name == "Shape" else {}
+    found = {}
+    for corners in outlines(figure):
+        kind = {3: "Triangle", 4: "Quadrilateral"}.get(len(corners))
+        words = [corners] if kind else pairwise(corners + corners[:1])
+        found[call(f"{measure}Of{kind or 'Shape'}", *words)] = sum(figure.points[p] for p in corners) / len(corners)
+    return found
 
 
 def _parallel(one: Points, other: Points, figure: Figure, tips: Set[str]) -> list[Call]:

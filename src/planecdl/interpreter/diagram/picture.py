@@ -17,6 +17,7 @@ from ...errors import InputError, LimitError, NoDiagramError
 from ...geometry.space import Array
 from . import tuning
 from .channels import GRID
+from .labels import Label
 from .ruling import Grid, without_ruling
 
 Source = str | os.PathLike[str] | bytes | Image.Image
@@ -49,6 +50,7 @@ class Picture:
     ruled: bool = False  # it was on ruled or squared paper
     grid: Grid | None = None  # that was wiped from it
     arrows: tuple[tuple[complex, complex], ...] = ()  # the ends of the dimension arrows that were wiped from it
+    notes: tuple[Label, ...] = ()  # the written coordinates and measures that were wiped from it
     turns: int = 0  # how many quarter turns counter-clockwise brought it upright
 
     @property

@@ -23,6 +23,8 @@ from .loose_lines import without_dimension_lines
 from .mentions import Mentions
 from .models import ASSIGNMENT_FILE, SHIPPED, TEXT_FILE
 from .naming import Naming, PointNamer
+from .noted_points import with_notes
+from .notes import may_have_notes, without_notes
 from .picture import Picture, Source, load_picture, open_picture, page_side, prepared, source_name, square_side
 from .recogniser import TextRecogniser, Transcriptions
 from .texts import read_labels, with_areas
@@ -102,7 +104,8 @@ class DiagramReader:
         """Run the detector on a picture, at `zoom` times the usual size, and trace its lines and circles."""
         page = picture.page(page_side(picture.side) * zoom)
         detection = self._detect(page.pixels)
-        return PageAnalysis(picture, page, detection, without_dimension_lines(trace(detection, page.pixels), detection))
+        tracing = without_dimension_lines(trace(detection, page.pixels), detection)
+        return with_notes(PageAnalysis(picture, page, detection, tracing))
 
     def _upright(
         self, opened: Image.Image, name: str, mentions: Mentions, wanted: Set[str]
@@ -112,6 +115,8 @@ class DiagramReader:
         if not first.is_diagram:
             return first, {}
         labels = read_labels(first, self.recogniser, wanted)
+        if may_have_notes(labels) and (plain := without_notes(first)):
+            return (first := self._first_pass(plain)), read_labels(first, self.recogniser, wanted)
         lacking = {point[0] for point in mentions.points} - first.detection.capitals
         turned = [
             self._first_pass(replace(prepared(opened.rotate(90 * turns, expand=True), name), turns=turns))

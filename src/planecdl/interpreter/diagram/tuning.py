@@ -137,6 +137,10 @@ THINNEST_TEXT, TALLEST_TEXT, LONGEST_TEXT = 0.3, 2.2, 8
 TOUCHING, TOUCHING_SHARE = 2.2, 0.1  # in pixels; a blot with more of its ink so near a stroke is a mark
 LOOKALIKE_CHANCE = 0.7  # the legibility of an italic x that the recogniser took for a or z
 
+# Written coordinates and measures.
+NOTE_CHANCE = 0.5  # a less legible text with a bracket may be a pair of coordinates
+NOTE_REACH, MAX_NOTE_CHOICES = 1.5, 7000  # in heights of a note, to its point; of ways to give notes to points
+
 # Leaders and dimension lines.
 LEADER_STEP, LEADER_LEAP = 3.6, 8  # along a stroke, and over a line that it crosses
 LEADER_LENGTH, LEADER_TURN = 160, 0.8  # the longest; and the sharpest turn in a leap, in radians

@@ -48,15 +48,20 @@ def value_of(text: str) -> Value | None:
     unit = parts["unit"] and unit_of(parts["unit"])
     if parts["unit"] and not unit and parts["unit"] not in ("units", "rad"):
         return None
-    for pattern, replacement in _AS_CDL:
-        body = re.sub(pattern, replacement, body)
     try:
-        amount = parse_expression(body)
+        amount = amount_of(body)
     except InputError:
         return None
     if parts["unit"] == "rad":
         return Value(in_degrees(amount), True, None)
     return Value(amount, bool(parts["degrees"]), unit, 2 if parts["square"] else 1)
+
+
+def amount_of(text: str) -> Node:
+    """Return a bare amount, such as `2x+√3`, as CDL. Raises `InputError` if it is none."""
+    for pattern, replacement in _AS_CDL:
+        text = re.sub(pattern, replacement, text)
+    return parse_expression(text)
 
 
 def in_degrees(radians: Node) -> Node:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import resources
@@ -156,7 +157,9 @@ class Question:
             numbered |= (
                 {GRID, GRID_SIDE.name} if any(has(form, "GridSide", "Sized") for form in self._forms) else {GRID}
             )
-        return frozenset(numbered | {n.name for n in nodes if isinstance(n, Symbol) and _LABEL.fullmatch(n.name)})
+        symbols = Counter(node.name for node in nodes if isinstance(node, Symbol) and _LABEL.fullmatch(node.name))
+        units = Counter(str(unit) for node in nodes if head(node) in ("Ask", "Unit") for unit in parts(node)[1:2])
+        return frozenset(numbered | (symbols - units).keys())
 
     @property
     def unread(self) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from ...shapes import DrawnShape
 from ...unresolved import Contradicted, Unresolved
 from ..forms import letters, term
 from ..grounding import filled
-from .context import Context, meaning
+from .context import Context, meaning, meaning_of_form
 from .regions import measure_of_faces
 
 
@@ -70,7 +70,7 @@ def equal_parts(context: Context, *count: Node) -> None:
     take_as_drawn(context, (term("Equal", *pair) for pair in pairwise(areas)), "The equal parts are all the faces.")
 
 
-@meaning("FilledAlike")
+@meaning_of_form("FilledAlike")
 def filled_alike(context: Context, fill: Node, *count: Node) -> None:
     """That the faces of one fill have one area."""
     faces = filled(context.grounding.drawing, str(fill))

@@ -1,0 +1,73 @@
+"""Reads the texts that the recogniser was not taught: `A(2, -3)` beside a point, and `Area = 40 cm²`."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from . import channels, tuning
+from .analysis import PageAnalysis
+from .labels import Label, bounds
+from .ocr import find_text, read_line
+from .picture import Picture
+from .values import value_of
+from .wiping import Stroke, wiped_beside
+
+_AMOUNT = r"-?(?:\d+(?:\.\d+)?(?:/\d+)?|\d*[a-z])"
+POINT_NOTE = re.compile(rf"([A-Z]?)=?\(({_AMOUNT}),({_AMOUNT})\)")
+_MEASURE_NOTE = re.compile(r"(?i:(area|perimeter|circumference))[=:](\d+(?:\.\d+)?π?)([a-z]*)\.?(2?)")
+
+
+def may_have_notes(labels: Iterable[Label]) -> bool:
+    """Whether the recogniser stumbled over brackets more than once, or over a word before an equals sign."""
+    texts = [label for label in labels if label.kind == channels.TEXT]
+    broken = [
+        text
+        for text in texts
+        if re.search(r"[()]", text.text)
+        and not re.fullmatch(r"\(?\w\)", text.text)
+        and (text.legibility < tuning.NOTE_CHANCE or not value_of(text.text))
+    ]
+    return len(broken) > 1 or any(re.match(r"(?:[^=]*\?[^=]*|[^=]{3,}|)=\d", text.text) for text in texts)
+
+
+def without_notes(analysis: PageAnalysis) -> Picture | None:
+    """Return the picture with its notes wiped, and listed in `notes`; None if it has none."""
+    picture = analysis.picture
+    if not (notes := list(_notes(picture.image))):
+        return None
+    boxes = [Stroke(n.centre - n.size.real / 2, n.centre + n.size.real / 2, n.size.imag) for n in notes]
+    image = wiped_beside(analysis, boxes, analysis.tracing.lines)
+    return replace(picture, image=image, notes=tuple(note.moved(picture.scale, picture.corner) for note in notes))
+
+
+def _notes(image: Image.Image) -> Iterator[Label]:
+    """Two notes in a row may be read as one line, so each is boxed by where its own characters were read."""
+    for corners in find_text(image):
+        low, high = bounds(corners)
+        if (size := high - low).real < tuning.PROSE_ASPECT * size.imag:
+            continue
+        read = read_line(image.crop((low.real, low.imag, high.real, high.imag)))
+        text = unicodedata.normalize("NFKC", read.text).replace(" ", "").replace("−", "-").replace("–", "-")
+        scores = [score for character, score in zip(read.text, read.scores, strict=True) if character != " "]
+        if len(text) != len(read.places):
+            continue
+        for found in (*POINT_NOTE.finditer(text), *filter(None, [_MEASURE_NOTE.fullmatch(text)])):
+            left = read.places[found.start()] - size.imag / 2 if found.start() else 0
+            right = read.places[found.end() - 1] + size.imag / 3 if found.end() < len(text) else size.real
+            centre = low + complex(left + right, size.imag) / 2
+            chance = float(np.min(scores[found.start() : found.end()]))
+            box = Label(channels.TEXT, centre, complex(right - left, size.imag), centre, legibility=chance)
+            yield replace(box, text=found[0] if found.re is POINT_NOTE else _caption(*found.groups()))
+
+
+def _caption(measure: str, amount: str, unit: str, power: str) -> str:
+    """`Area = 40 cm2` gives `A=40 cm²`, as the recogniser would write it."""
+    if measure.lower() == "area":
+        return f"A={amount} {unit or 'units'}²"
+    return f"P={amount} {unit}{'²' * bool(power)}".strip()
