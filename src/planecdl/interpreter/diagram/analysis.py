@@ -98,7 +98,8 @@ class PageAnalysis:
     def _stray_ink(self) -> Array:
         red, green, blue = self._fine_bands
         lightest, darkest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
-        ink = self._off_figure((lightest < tuning.LOOSE_INK_LEVEL) & (lightest - darkest < tuning.LOOSE_INK_CHROMA))
+        is_dark = (lightest < tuning.LOOSE_INK_LEVEL) & (lightest - darkest < tuning.LOOSE_INK_CHROMA)
+        ink = self._off_figure(is_dark & self._thin)  # a grey fill is no stroke
         for text in self.detection.texts:
             ink = ink[replace(text, size=text.size + tuning.TEXT_PADDING).gap(ink) > 0]
         return ink
@@ -106,12 +107,16 @@ class PageAnalysis:
     @cached_property
     def free_ink(self) -> Array:
         """The spots of thin strokes in any colour and on any fill, away from the figure and the letters."""
+        return self._off_figure(self._thin)
+
+    @cached_property
+    def _thin(self) -> Array:
         red, green, blue = self._fine_bands
         darkest, step = np.minimum(np.minimum(red, green), blue), 2 * _FINE
         padded = np.pad(darkest, step, constant_values=255)
         across = np.minimum(padded[step:-step, : -2 * step], padded[step:-step, 2 * step :])
         down = np.minimum(padded[: -2 * step, step:-step], padded[2 * step :, step:-step])
-        return self._off_figure(np.maximum(np.maximum(across, down), darkest) - darkest > tuning.INK_STEP)
+        return np.asarray(np.maximum(np.maximum(across, down), darkest) - darkest > tuning.INK_STEP)
 
     @cached_property
     def _fine_bands(self) -> list[Array]:

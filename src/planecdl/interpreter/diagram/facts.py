@@ -15,7 +15,7 @@ from ...geometry.figure import Figure
 from ..conversion import converted
 from ..directions import encloses
 from ..orientation import oriented
-from ..outlines import outlines, regions_of
+from ..outlines import length_of, outlines, regions_of
 from . import channels, tuning
 from .assignment import Assignment
 from .labels import Label
@@ -141,13 +141,18 @@ def _wholes(figure: Figure, measure: str) -> dict[Call, complex]:
         return {call(f"{measure}OfCircle", (name,)): circle.centre for name, circle in figure.circles.items()}
     if figure.circles:
         faces = regions_of(figure)
-        return {Call(f"{measure}OfShape", faces[0].args): 0j} if len(faces) == 1 and faces[0].name == "Shape" else {}
+        return {_of_shape(measure, faces[0].words): 0j} if len(faces) == 1 and faces[0].name == "Shape" else {}
     found = {}
     for corners in outlines(figure):
         kind = {3: "Triangle", 4: "Quadrilateral"}.get(len(corners))
-        words = [corners] if kind else pairwise(corners + corners[:1])
-        found[call(f"{measure}Of{kind or 'Shape'}", *words)] = sum(figure.points[p] for p in corners) / len(corners)
+        sides = list(pairwise(corners + corners[:1]))
+        whole = call(f"{measure}Of{kind}", corners) if kind else _of_shape(measure, sides)
+        found[whole] = sum(figure.points[p] for p in corners) / len(corners)
     return found
+
+
+def _of_shape(measure: str, edges: Sequence[Points]) -> Call:
+    return call("AreaOfShape", *edges) if measure == "Area" else length_of(edges)
 
 
 def _parallel(one: Points, other: Points, figure: Figure, tips: Set[str]) -> list[Call]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from . import channels, tuning
 from .analysis import PageAnalysis
@@ -39,7 +39,8 @@ def may_have_notes(labels: Iterable[Label]) -> bool:
 def without_notes(analysis: PageAnalysis) -> Picture | None:
     """Return the picture with its notes wiped, and listed in `notes`; None if it has none."""
     picture = analysis.picture
-    if not (notes := list(_notes(picture.image))):
+    padded = ImageOps.expand(picture.image, tuning.NOTE_MARGIN, "white")  # a text at the very edge is not found
+    if not (notes := [note.moved(1, -tuning.NOTE_MARGIN * (1 + 1j)) for note in _notes(padded)]):
         return None
     boxes = [Stroke(n.centre - n.size.real / 2, n.centre + n.size.real / 2, n.size.imag) for n in notes]
     image = wiped_beside(analysis, boxes, analysis.tracing.lines)

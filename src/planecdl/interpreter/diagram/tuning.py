@@ -138,6 +138,7 @@ TOUCHING, TOUCHING_SHARE = 2.2, 0.1  # in pixels; a blot with more of its ink so
 LOOKALIKE_CHANCE = 0.7  # the legibility of an italic x that the recogniser took for a or z
 
 # Written coordinates and measures.
+NOTE_MARGIN = 24  # in the picture's own pixels
 NOTE_CHANCE = 0.5  # a less legible text with a bracket may be a pair of coordinates
 NOTE_REACH, MAX_NOTE_CHOICES = 1.5, 7000  # in heights of a note, to its point; of ways to give notes to points
 
