@@ -266,3 +266,45 @@ def test_parallel_lines_with_arrowheads_are_no_dimension_arrows():
     sheet = Sheet().arrow(150 + 300j, 950 + 300j).arrow(150 + 600j, 950 + 600j).line(350 + 800j, 750 + 100j)
     sheet.write({560 + 340j: "60°", 560 + 565j: "x°"})
     assert len(next(sheet.readings())[0].figure.lines) == 3
+
+
+def test_bars_beside_a_figure_measure_its_sides():
+    sheet = rectangle().line(210 + 660j, 810 + 660j, width=2).line(860 + 210j, 860 + 610j, width=2)
+    for end, across in ((210 + 660j, 14j), (810 + 660j, 14j), (860 + 210j, 14), (860 + 610j, 14)):
+        sheet.line(end - across, end + across, width=2)
+    sheet.write({510 + 700j: "15 m", 930 + 410j: "10 m"})
+    assert sheet.solve("Find the area of the rectangle.").value == pytest.approx(150)
+
+
+def test_an_arrow_within_a_parallelogram_gives_its_height():
+    sheet = Sheet().polygon(150 + 650j, 750 + 650j, 950 + 250j, 350 + 250j).arrow(560 + 250j, 560 + 650j)
+    sheet.write({450 + 695j: "12 cm", 625 + 450j: "8 cm"})
+    assert sheet.solve("Find the area of the parallelogram.").value == pytest.approx(96)
+
+
+@pytest.mark.parametrize("degrees", [35, 50, 75, 130])
+def test_a_sector_is_found_from_its_radii(degrees):
+    vertex = (450 if degrees > 90 else 250) + 720j
+    sheet = Sheet().line(vertex + 560, vertex, vertex + cmath.rect(560, -math.radians(degrees)))
+    sheet.arc(vertex, 560, 0, degrees, width=4).arc(vertex, 90, 0, degrees)
+    sheet.write({vertex + cmath.rect(155, -math.radians(degrees / 2)): f"{degrees}°", vertex + 280 + 45j: "9 cm"})
+    assert sheet.solve("Work out the area of the sector.").value == pytest.approx(math.pi * 81 * degrees / 360)
+
+
+def test_coordinates_that_are_written_beside_their_points():
+    sheet = Sheet().polygon(250 + 700j, 850 + 700j, 450 + 200j)
+    sheet.write({190 + 745j: "A(1, -2)", 900 + 745j: "B(7, -2)", 450 + 155j: "C(3, 3)"})
+    assert sheet.solve("Find the area of triangle ABC.").value == pytest.approx(15)
+
+
+@pytest.mark.parametrize(("note", "answer"), [("Area = 54 cm", 6), ("Perimeter = 32 cm", 7)])
+def test_a_printed_area_or_perimeter(note, answer):
+    sheet = rectangle().write({510 + 650j: "9 cm", 890 + 410j: "x cm", 510 + 410j: note})
+    assert sheet.solve("The shape is a rectangle. Find x.").value == pytest.approx(answer)
+
+
+def test_a_house_that_is_drawn_symmetric_is_taken_to_be():
+    sheet = Sheet().polygon(250 + 750j, 850 + 750j, 850 + 375j, 550 + 150j, 250 + 375j)
+    result = sheet.write({550 + 795j: "8 m", 905 + 560j: "5 m", 745 + 225j: "5 m"}).solve("Find the perimeter.")
+    assert result.value == pytest.approx(28)
+    assert any("drawn symmetric" in sentence for sentence in result.assumptions)

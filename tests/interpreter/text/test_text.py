@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import planecdl
-from planecdl.interpreter.text import Instructions, Rounding, numbers_in, prepare
+from planecdl.interpreter.text import Instructions, Rounding, numbers_in, prepare, split_requests
 
 
 def packed(text):
@@ -20,6 +20,14 @@ def packed(text):
     ("typed", "text"),
     [
         ("Q7. Find AB. [3 marks]", "Find AB"),
+        ("Q.4 Find AB. (CBSE 2019)", "Find AB"),
+        ("7 (b) Find AB.", "Find AB"),
+        ("Exercise 5.2, no. 8: Find AB.", "Find AB"),
+        ("FIND THE AREA OF A CIRCLE WITH RADIUS 3", "find the area of a circle with radius 3"),
+        (r"A\hat{B}C = 40°, find Â", "∠ABC=40°, find ∠A"),
+        ("AB = 6,4 cm and BC = 0,5", "AB=6.4cm and BC=0.5"),
+        ("sides 3,4 cm and 5 cm", "sides 3,4 cm and 5 cm"),
+        ("Find AB. Use √3 = 1.73.", "Find AB"),
         ("12) Find AB. (Total for Question 12 is 4 marks)", "Find AB"),
         ("Find AB. Answer: ........ cm [2]", "Find AB"),
         ("3．（本题满分8分）如图，AB=2.（2）求AC", "如图,AB=2.求AC"),
@@ -106,6 +114,26 @@ def test_lettered_choices(choices):
 def test_each_part_is_a_question_of_its_own(question, parts):
     found = {label: packed(part.text) for label, part in prepare(question).parts}
     assert found == {label: packed(text) for label, text in parts.items()}
+
+
+def test_numbered_choices():
+    assert prepare("Find AB. (1) 3 (2) 4 (3) 5 (4) 6").choices == ("3", "4", "5", "6")
+
+
+@pytest.mark.parametrize(
+    ("request_", "parts"),
+    [
+        ("Find its area and perimeter.", {"1": "Find its area.", "2": "Find its perimeter."}),
+        ("Find x and y.", {"x": "Find x.", "y": "Find y."}),
+        ("Find its area. What is its perimeter?", {"1": "Find its area.", "2": "What is its perimeter?"}),
+        ("Find the area. Find the perimeter if the side is 3.", {}),
+        ("Find the angle between AB and CD.", {}),
+        ("Find the sum of its area and perimeter.", {}),
+    ],
+)
+def test_each_thing_that_is_asked_for_is_a_question_with_all_the_facts(request_, parts):
+    facts = "ABCD is a square."
+    assert dict(split_requests(f"{facts} {request_}")) == {label: f"{facts} {part}" for label, part in parts.items()}
 
 
 def test_the_numbers_of_a_question():
