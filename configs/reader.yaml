@@ -1,4 +1,4 @@
-# The embedded interpreter's three networks, as shipped:
+# The embedded interpreter's three networks, from nothing:
 #     planecdl train configs/reader.yaml --data FORMALGEO7K_FOLDER
 task: reader
 output: runs/reader

@@ -3,6 +3,6 @@ extends: short.yaml
 task: sft
 output: runs/short-start
 trainer:
-  max_steps: 200
+  max_steps: 60
   learning_rate: 7.0e-4
   lr_scheduler_type: constant_with_warmup

@@ -124,7 +124,9 @@ def test_a_translation_beside_a_picture_has_the_doubts_of_both():
     assert beside == pytest.approx(alone * select([[attempt(3)]], WARY).confidence)
 
 
-@pytest.mark.parametrize(("outcome", "chance", "status"), [(3, 1.0, "solved"), (3, 0.5, "uncertain"), (4, 1.0, "uncertain")])
+@pytest.mark.parametrize(
+    ("outcome", "chance", "status"), [(3, 1.0, "solved"), (3, 0.5, "uncertain"), (4, 1.0, "uncertain")]
+)
 def test_a_sure_translation_confirms_a_doubted_reading_of_the_picture(outcome, chance, status):
     wary = {**TRANSLATING, "picture": Calibration(1.0, {}, threshold=0.8)}
     assert select([[attempt(3)], [translation(outcome, chance)]], wary).solution.status == status

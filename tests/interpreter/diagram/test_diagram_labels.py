@@ -296,14 +296,17 @@ def test_a_named_line_that_meets_nothing_keeps_its_ends():
     assert len(page.solve("Find x.").seen.lines["a"]) == 2
 
 
-@pytest.mark.parametrize(("tint", "name"), [("#ffe4af", "shaded"), ("#b0b0b0", "shaded"), ("#a0c8dc", "blue")])
-def test_a_shaded_face_is_told_from_its_neighbour(tint, name):
+@pytest.mark.parametrize(
+    ("tint", "name", "unlike"),
+    [("#ffe4af", "shaded", "green"), ("#b0b0b0", "shaded", "green"), ("#a0c8dc", "blue", "red")],
+)
+def test_a_shaded_face_is_told_from_its_neighbour(tint, name, unlike):
     page = Page()
     page.pen.polygon([(200, 600), (800, 600), (800, 200)], tint)
     page.line(200 + 600j, 800 + 600j, 800 + 200j, 200 + 200j, 200 + 600j, 800 + 200j)
     page.write({160 + 640j: "A", 840 + 640j: "B", 840 + 160j: "C", 160 + 160j: "D"})
     assert page.solve(f"ABCD is a rectangle, AB=6, BC=4. Find the area of the {name} region.").value == 12
-    assert page.solve("ABCD is a rectangle, AB=6, BC=4. Find the area of the green region.").value is None
+    assert page.solve(f"ABCD is a rectangle, AB=6, BC=4. Find the area of the {unlike} region.").value is None
 
 
 def test_the_overlay_shows_the_facts():

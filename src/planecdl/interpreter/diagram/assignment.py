@@ -280,7 +280,9 @@ class _Costs:
                 one, other = ((each.label.centre.conjugate() - a) / (b - a) for each in (whole, part))
                 along = {*whole.target.points, *between(self.figure, *whole.target.points)}
                 cost += tuning.NESTED_COST * (along >= set(part.target.points) and one.imag * other.imag > 0)
-        return cost + tuning.NESTED_COST * sum(self._overlaps(*pair) for pair in permutations(hypothesis.assignments, 2))
+        return cost + tuning.NESTED_COST * sum(
+            self._overlaps(*pair) for pair in permutations(hypothesis.assignments, 2)
+        )
 
     def _overlaps(self, whole: Assignment, part: Assignment) -> bool:
         """Whether an angle holds another with a value, though its own value stands beside that one."""

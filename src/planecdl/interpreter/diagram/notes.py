@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -23,8 +23,9 @@ POINT_NOTE = re.compile(rf"([A-Z]?)=?\(({_AMOUNT}),({_AMOUNT})\)")
 _MEASURE_NOTE = re.compile(r"(?i:(area|perimeter|circumference))[=:](\d+(?:\.\d+)?π?)([a-z]*)\.?(2?)")
 
 
-def may_have_notes(labels: Iterable[Label]) -> bool:
-    """Whether the recogniser stumbled over brackets more than once, or over a word before an equals sign."""
+def may_have_notes(labels: Collection[Label], analysis: PageAnalysis) -> bool:
+    """Whether the recogniser stumbled over brackets more than once, or over a word before an equals sign; or the
+    detector passed over words within the figure."""
     texts = [label for label in labels if label.kind == channels.TEXT]
     broken = [
         text
@@ -33,7 +34,24 @@ def may_have_notes(labels: Iterable[Label]) -> bool:
         and not re.fullmatch(r"\(?\w\)", text.text)
         and (text.legibility < tuning.NOTE_CHANCE or not value_of(text.text))
     ]
-    return len(broken) > 1 or any(re.match(r"(?:[^=]*\?[^=]*|[^=]{3,}|)=\d", text.text) for text in texts)
+    has_word = any(re.match(r"(?:[^=]*\?[^=]*|[^=]{3,}|)=\d", text.text) for text in texts)
+    return len(broken) > 1 or has_word or _has_words_within(labels, analysis)
+
+
+def _has_words_within(labels: Collection[Label], analysis: PageAnalysis) -> bool:
+    """Whether the ink that is left over within the figure forms one long row, as high as a text."""
+    if not len(analysis.tracing.points):
+        return False
+    (low, high), ink = bounds(analysis.tracing.points), analysis.free_ink
+    ink = ink[(low.real < ink.real) & (ink.real < high.real) & (low.imag < ink.imag) & (ink.imag < high.imag)]
+    for label in labels:
+        ink = ink[label.gap(ink) > tuning.TEXT_PADDING.imag]
+    if not len(ink):
+        return False
+    start, end = bounds(ink)
+    width, height = (end - start).real, (end - start).imag
+    is_dense = len(np.unique(ink.real.round())) > width / 2
+    return bool(is_dense and tuning.USUAL_TEXT_HEIGHT / 2 < height < width / tuning.NOTE_ASPECT)
 
 
 def without_notes(analysis: PageAnalysis) -> Picture | None:

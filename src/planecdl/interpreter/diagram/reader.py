@@ -115,7 +115,7 @@ class DiagramReader:
         if not first.is_diagram:
             return first, {}
         labels = read_labels(first, self.recogniser, wanted)
-        if may_have_notes(labels) and (plain := without_notes(first)):
+        if may_have_notes(labels, first) and (plain := without_notes(first)):
             return (first := self._first_pass(plain)), read_labels(first, self.recogniser, wanted)
         lacking = {point[0] for point in mentions.points} - first.detection.capitals
         turned = [

@@ -70,6 +70,7 @@ def with_second_looks(
         for text in texts
     ]
     texts = [_reread(text, analysis) if _is_doubtful(text, analysis) else text for text in texts]
+    texts = [_with_hooked_one(text, analysis) for text in texts]
     # What stands right beside an illegible text is a part of it, as the 6 of 6 1/2 is.
     lost = [replace(t.label, size=t.label.size + 4 * height) for t in texts if t.label.text == _ILLEGIBLE]
     return [text for text in texts if text.label.text == _ILLEGIBLE or all(box.gap(text.label.centre) for box in lost)]
@@ -238,14 +239,20 @@ def _reread(text: Text, analysis: PageAnalysis) -> Text:
             label = replace(label, text=_ILLEGIBLE)
     if found := {each: found[each] for each in found if "_" in each} or found:
         best = max(found, key=found.__getitem__)
-        # A handwritten 1 with a hook reads as a 7. The figure's proportions can tell them apart.
-        hooked = {best.replace("7", "1", 1): tuning.TWIN_COST} if analysis.picture.ruled else {}
-        return text._replace(
-            label=replace(label, text=best, legibility=found[best]), transcriptions=hooked | dict.fromkeys(found, 0)
-        )
+        label = replace(label, text=best, legibility=found[best])
+        return text._replace(label=label, transcriptions=dict.fromkeys(found, 0))
     if _SUSPECT.search(label.text) or label != text.label:  # better no value than 1.2 for 1,200, or 712 for 7½
         return text._replace(label=replace(label, text=_ILLEGIBLE), transcriptions={})
     return text
+
+
+def _with_hooked_one(text: Text, analysis: PageAnalysis) -> Text:
+    """A handwritten 1 with a hook reads as a 7. Both are kept, since the figure's proportions can tell them apart."""
+    is_unsure = analysis.picture.ruled or text.label.legibility < tuning.DOUBTFUL_CHANCE
+    if not is_unsure or "7" not in text.label.text:
+        return text
+    rival = text.label.text.replace("7", "1", 1)
+    return text._replace(transcriptions=text.transcriptions | {rival: text.transcriptions.get(rival, tuning.TWIN_COST)})
 
 
 def _with_space(read: PrintedText, image: Image.Image, height: float) -> str:

@@ -206,6 +206,7 @@ MIN_SATURATION, BLACK_VALUE = 0.1, 0.3  # a paler tint is grey, and a darker one
 PDF_SIDE = 1800  # in pixels, of a PDF page's longer side
 OCR_SIDE = 800  # in pixels: the longest side that the text detector is shown
 PROSE_ASPECT = 1.8  # a shorter line is no sentence
+NOTE_ASPECT = 6  # a shorter row of ink within a figure is no note
 MAX_SKEW = 0.012  # in radians; a page that is turned further is straightened
 UPRIGHT_SCORE = 0.85  # the mean score of a line that is the right way up
 MIN_PRINT_HEIGHT, MAX_PRINT_ZOOM = 28, 3  # in pixels; a page with lower lines is enlarged

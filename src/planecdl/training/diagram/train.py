@@ -16,7 +16,7 @@ import torch
 from ...data.splits import training_ids
 from ...errors import InputError
 from ...generation.rendering.typeset import load_font
-from ...interpreter.diagram.models import ASSIGNMENT_FILE, TEXT_FILE
+from ...interpreter.diagram.models import ASSIGNMENT_FILE, PAGE_OUTPUTS, TEXT_FILE, open_model
 from ...runtime.files import blame
 from .assignment import train_assignment
 from .corpus import GEOMETRY3K, Corpus
@@ -68,6 +68,10 @@ def _make_others(run: Run, corpus: Corpus, ids: list[int], max_steps: int | None
         load_weights(run.text, recipe.start.with_name(TEXT_FILE), typical["strips"].to(run.device))
     run.train(corpus, max_steps, report)
     notes = {"recipe": run.checkpoint.settings, "steps": run.step, "train_ids": ids, "geometry3k_ids": real}
+    if recipe.start_from:  # what the networks saw before stays seen
+        earlier = open_model(recipe.start, PAGE_OUTPUTS).get_modelmeta().custom_metadata_map
+        for key, own in (("train_ids", ids), ("geometry3k_ids", real)):
+            notes[key] = sorted({*own, *json.loads(earlier.get(key, "[]"))})
     export_text(run.text, recipe.output, typical["strips"])
     return export_page(run.page, recipe.output, typical["pixels"], {k: json.dumps(v) for k, v in notes.items()})
 
