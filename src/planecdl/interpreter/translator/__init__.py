@@ -12,6 +12,7 @@ from ..protocol import Candidate
 from ..text import Prepared
 from ..unresolved import Unresolved
 from .evidence import DOUBTS
+from .extremes import with_extreme_goal
 from .merging import merged
 from .model import SHIPPED
 from .readings import read
@@ -38,7 +39,7 @@ def translate(question: Prepared, folder: Path = SHIPPED) -> list[Candidate]:
         if not PICTURE_TERMS.keys().isdisjoint(reading.tokens):
             continue
         with suppress(InputError, Unresolved):
-            written = statements(reading.tokens, reading.source, reading.conversions)
+            written = with_extreme_goal(statements(reading.tokens, reading.source, reading.conversions), question.text)
             problem = parse_problem(" ".join(str(with_pi(s, pi) if pi else s) for s in written))
             assert problem.goal is not None
             candidates.append(
