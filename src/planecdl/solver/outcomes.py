@@ -104,7 +104,7 @@ def _steepness(fits: Fits, rows: Array, x: Array, gaps: Array) -> Array:
 
 def _groups(values: Array, tolerance: Array) -> list[Array]:
     """The indices of equal values, each group with its most exact first, so that no rough value joins two groups."""
-    order, groups = tolerance.argsort(kind="stable"), []
+    order, groups = tolerance.argsort(kind="stable"), list[Array]()
     while len(order):
         same = np.abs(values[order] - values[order[0]]) <= tolerance[order] + tolerance[order[0]]
         same[0] = True

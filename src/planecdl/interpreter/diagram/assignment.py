@@ -216,7 +216,7 @@ class _Costs:
         return is_near and is_nearest and abs(share - 0.5) < tuning.ARC_VALUE_SHARE and extent < math.pi - 0.2
 
     def _whole_side(self, label: Label, scored: list[tuple[Target, float]], texts: Array) -> list[tuple[Target, float]]:
-        """A side's only value, midway along it and along a middle part of it, is at least as likely the whole side's."""
+        """A side's only value, midway along it and along a middle part of it, is as likely to be the whole side's."""
         best, top = max(scored, key=lambda each: each[1], default=(None, 0))
         if best is None or best.role != channels.SEGMENT or label.placing != channels.BESIDE:
             return scored

@@ -39,7 +39,7 @@ def measured(label: Label, figure: Figure, tips: Set[str], ink: Array, texts: Ar
         )
         # Of extents that fit, the nearest is meant; and a drawn one sooner than one that is not.
         merit -= tuning.DIMENSION_ASIDE * abs(start.imag) / length + tuning.DIMENSION_UNDRAWN * (target.between < 0)
-        merit -= tuning.EXTENSION_COST * len(tips.intersection(target.points))
+        merit -= tuning.EXTENSION_COST * len(tips & set(target.points))
         merits[target] = max(merit - tuning.HEIGHT_COST * bool(target.base), merits.get(target, -math.inf))
     return max(
         (each for each in merits if merits[each] > tuning.MIN_DIMENSION_MERIT), key=merits.__getitem__, default=None
@@ -102,7 +102,7 @@ def _extents(figure: Figure) -> Iterator[tuple[Target, complex, complex]]:
 
 
 def _ends(figure: Figure, point: str, way: complex) -> Iterator[tuple[tuple[str, ...], complex]]:
-    """Where a length along a line may end: at the line's end, or abreast of the far side of an arc that it runs into."""
+    """Where a length along a line may end: at its end, or abreast of the far side of an arc that it runs into."""
     yield (), (spot := figure.points[point])
     for name, circle in figure.circles.items():
         lean = abs(math.cos(cmath.phase((spot - circle.centre) * way.conjugate())))

@@ -36,8 +36,8 @@ def without_dimension_lines(tracing: Tracing, detection: Detection) -> Tracing:
         for line in tracing.lines
         if body.isdisjoint(line)
         and not lettered[line].any()
-        and _has_text(*tracing.points[[line[0], line[-1]]], detection)
-        and _spans(*tracing.points[[line[0], line[-1]]], tracing.points[list(body)], tracing.circles)
+        and _has_text(tracing.points[line[0]], tracing.points[line[-1]], detection)
+        and _spans(tracing.points[line[0]], tracing.points[line[-1]], tracing.points[list(body)], tracing.circles)
     ]
     if not found:
         return tracing

@@ -19,7 +19,7 @@ _ALONG = np.linspace(0.1, 0.9, 17)
 def with_sectors(
     circles: list[FittedCircle], points: Array, lines: Sequence[Sequence[int]], detection: Detection
 ) -> list[FittedCircle]:
-    """Return the circles, with each that is only a sector's arc centred on the sector's vertex, and missed ones added."""
+    """Return the circles, with each that is only a sector's arc centred on its vertex, and missed ones added."""
     cells = cells_of(detection.circles)
     if not len(cells):
         return circles

@@ -13,7 +13,8 @@ from .tokens import Key, Lexicon, Token
 _NAMED = ("square", "rectangle", "rhombus", "trapezoid", "kite", "quadrilateral", "semicircle", "quadrant", "sector")
 _GONS = {"pentagon": 5, "hexagon": 6, "heptagon": 7, "octagon": 8, "nonagon": 9, "decagon": 10, "dodecagon": 12}
 _KINDS: dict[Key, str] = {"△": "Triangle", "⊙": "Circle", "▱": "Parallelogram"}
-_KINDS |= {word: word.title() for word in _NAMED} | {word: f"Gon{count}" for word, count in _GONS.items()}
+_KINDS |= {word: word.title() for word in _NAMED}
+_KINDS |= {word: f"Gon{count}" for word, count in _GONS.items()}
 _NO_SHAPE = re.compile(
     r"(?i) (?:units?|root|[a-z]*met(?:er|re)s?|[cmk]?m|inch(?:es)?|f[eo]{2}t|ft|yards?|miles?|grid)\b"
     r"| of (?:the )?(?:length|radius|distance|side\b(?! length| \d)|(?-i:[A-Z]{2}\b))"

@@ -52,7 +52,7 @@ def degraded(pixels: Tensor) -> Tensor:
 
     def amount(low: float, high: float, share: float = _DEGRADED) -> Tensor:
         chance, size = torch.rand(2, len(pixels), 1, 1, 1, device=pixels.device)
-        return (low + (high - low) * size) * (chance < share)
+        return torch.mul(low + (high - low) * size, chance < share)
 
     ink = 255 - pixels.permute(0, 3, 1, 2).float()
     ink = ink.lerp(ink.mean(1, keepdim=True), amount(0.3, 2, 0.15).clamp(max=1))
