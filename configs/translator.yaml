@@ -18,7 +18,7 @@ mix:                            # the share of each group in a batch
   outside: 0.05                 # pairs from `data`
   outside_picture: 0.07         # those of them that rest on a picture
 
-steps: 6000
+steps: 5640
 # minutes: 86                   # ends the schedule sooner, by the clock
 batch_size: 24
 encoder_learning_rate: 0.00015
