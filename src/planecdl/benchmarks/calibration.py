@@ -84,13 +84,16 @@ def risk_and_coverage(
 
 
 def calibrate(train: Sequence[Observation], dev: Sequence[Observation]) -> dict[str, Calibration]:
-    """For each origin, the weights that are fitted on `train`, and the lowest threshold within `RISK` on `dev`."""
+    """For each origin, the weights that are fitted on `train`, and the lowest threshold within `RISK` on `dev`.
+
+    Where none is within it, the threshold is that with the least risk.
+    """
     found = {}
     for origin in sorted({each.origin for each in train}):
         fitted = fit([each for each in train if each.origin == origin], origin)
         own = [each for each in dev if each.origin == origin]
-        safe = (threshold for threshold in THRESHOLDS if risk_and_coverage(fitted, own, threshold)[0] <= RISK)
-        found[origin] = replace(fitted, threshold=next(safe, THRESHOLDS[-1]))
+        risks = {threshold: max(risk_and_coverage(fitted, own, threshold)[0], RISK) for threshold in THRESHOLDS}
+        found[origin] = replace(fitted, threshold=min(risks, key=risks.__getitem__))
     return found
 
 

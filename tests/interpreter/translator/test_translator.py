@@ -1,6 +1,7 @@
 """The shipped translator, as its callers use it."""
 
 import json
+import math
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import planecdl
 from planecdl.interpreter.text import prepare
 from planecdl.interpreter.translator import translate
 from planecdl.solver.numeric import NumericSolver
@@ -36,6 +38,8 @@ def test_most_fresh_questions_are_read_right():
     [
         ("A rectangular rug is 2 m long and 75 cm wide. Find its area in square centimetres.", 15000, "cm²"),
         ("A rectangular rug is 2 m long and 75 cm wide. Find its perimeter.", 5.5, "m"),
+        ("A rectangle is 3 m 20 cm long and 2 m wide. Find its perimeter in metres.", 10.4, "m"),
+        ("A wheel has a diameter of 50 cm. How many metres does it roll in 200 turns?", 100 * math.pi, "m"),
         ("A circle has a radius of 21 cm. Find its circumference. Take π = 22/7.", 132, "cm"),
         ("The legs of a right triangle are 9 ft and 12 ft. Find the hypotenuse.", 15, "ft"),
     ],
@@ -61,10 +65,9 @@ def test_the_answer_has_the_unit_and_the_pi_that_were_asked_for(question, value,
         "A rectangle is 3 by 4. Find its diagonal, then subtract 3.",
         "A rectangle has length 9 and width 4. Find its area and perimeter.",
         "The radius of a circle is at least 5. Find its area.",
-        "A square has side twenty-five. Find its perimeter.",
-        "A circle has radius 5 and a chord of 8. Find the sagitta.",
+        "One angle of a parallelogram is 65°. Find the other three angles.",
+        "Each interior angle of a regular polygon is 130°. How many sides does it have?",
         "Find the volume of a cone with radius 6 and height 8.",
-        "A rectangle is 3 m 20 cm long and 2 m wide. Find its area.",
         "已知正方形的边长为4，求面积",
         "",
         "word " * 900,
@@ -73,6 +76,10 @@ def test_the_answer_has_the_unit_and_the_pi_that_were_asked_for(question, value,
 )
 def test_what_is_open_or_beyond_it_gets_no_answer(question):
     assert best(question) is None
+
+
+def test_a_request_in_a_word_that_it_never_met_is_doubted():
+    assert not planecdl.solve(question="A circle has radius 5 and a chord of 8. Find the sagitta.").answered
 
 
 def test_threads_share_one_model():
@@ -86,7 +93,7 @@ def test_it_loads_neither_torch_nor_the_grammar():
 import sys
 from planecdl.interpreter.text import prepare
 from planecdl.interpreter.translator import translate
-assert translate(prepare("A square has side 3. Find its area."))
+assert translate(prepare("A rug is 3 m by 2 m. Find its area."))
 assert not {"torch", "transformers", "planecdl.interpreter.question"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)

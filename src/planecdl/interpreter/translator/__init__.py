@@ -13,6 +13,7 @@ from ..text import Prepared
 from ..unresolved import Unresolved
 from .evidence import DOUBTS
 from .extremes import with_extreme_goal
+from .implied import with_implied_facts
 from .merging import merged
 from .model import SHIPPED
 from .readings import read
@@ -39,7 +40,10 @@ def translate(question: Prepared, folder: Path = SHIPPED) -> list[Candidate]:
         if not PICTURE_TERMS.keys().isdisjoint(reading.tokens):
             continue
         with suppress(InputError, Unresolved):
-            written = with_extreme_goal(statements(reading.tokens, reading.source, reading.conversions), question.text)
+            spelled = statements(reading.tokens, reading.source, reading.conversions)
+            ordered = with_extreme_goal(spelled, question.text)
+            evidence = reading.evidence if ordered == spelled else {**reading.evidence, "compares_sizes": 0}
+            written = with_implied_facts(ordered, question.text)
             problem = parse_problem(" ".join(str(with_pi(s, pi) if pi else s) for s in written))
             assert problem.goal is not None
             candidates.append(
@@ -49,7 +53,7 @@ def translate(question: Prepared, folder: Path = SHIPPED) -> list[Candidate]:
                     reading.score,
                     unread=question.dropped,
                     unit=goal_unit(problem.goal, reading.conversions.unit),
-                    evidence=reading.evidence,
+                    evidence=evidence,
                     refusal=reading.refusal,
                 )
             )

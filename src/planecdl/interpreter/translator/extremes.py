@@ -7,14 +7,15 @@ from collections.abc import Sequence
 
 from ...cdl import Call, Node, Points, Symbol, call
 from ...cdl.syntax import walk
-from .placing import POLYGONS
+from .tokens import POLYGONS
 
 _REQUEST = re.compile(
-    r"(?i)\b(?:find|calculate|work out|determine|compute|what|then|how (?:long|big|large))\b"
+    r"(?i)\b(?:find|calculate|work out|determine|compute|give|what|then|how (?:long|big|large))\b"
     r"(?: (?:is|the|its|value|size|measure|length|degree|of|sine?|cos|cosine|tan|tangent))* "
     r"(?:(?P<large>(?:larg|great|bigg|long)e(?:r|st)|obtuse)|(?:small|short|less)e(?:r|st)|acute)"
-    r"(?P<acute> acute)?(?: interior)?(?: one)?(?: of (?:them|(?:the|these|its)(?: two| three| four)?))?"
-    r"(?: (?P<part>side|leg|diagonal|angle)s?)?(?: (?:of|in) (?:the|this) [a-z]+)?(?: is)?[.?: ]*$"
+    r"(?P<acute> acute)?(?: interior)?(?: one)?(?: of (?:them|(?:the|these|those|its)(?: two| three| four)?))?"
+    r"(?: (?P<part>side|leg|diagonal|angle)s?| (?:piece|part|segment|base|parallel side)s?)?"
+    r"(?: (?:of|in) (?:the|this) [a-z]+)?(?: is)?[.?: ]*$"
 )
 _MEASURES = {"angle": "MeasureOfAngle", "side": "LengthOfLine", "leg": "LengthOfLine", "diagonal": "LengthOfLine"}
 # These have sides and angles of two sizes only, so a comparative picks among them all.

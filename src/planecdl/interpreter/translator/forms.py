@@ -10,8 +10,9 @@ from ...cdl import Call, Name, Node, Number, Points, Symbol
 from ...cdl.syntax import walk
 from ..question.forms import is_invented, term
 from ..unresolved import Unresolved
-from .placing import POLYGONS, ROUND
+from .placing import ROUND
 from .source import Source
+from .tokens import POLYGONS
 
 # Terms that the grammar has under another name, with the arguments that come first there.
 _TERMS: dict[str, Node] = {

@@ -26,6 +26,7 @@ _TOPICS = {
     "product": "^Mul$|^Div$",
 }
 _TOPICS_OF = {name: {name, *(topic for topic, p in _TOPICS.items() if re.search(p, name))} for name in t.SIGNATURES}
+_PROMPTED = ("circle", "area", "bisector")
 _ASKING = {"find", "calculate", "work", "determine", "compute", "what", "how"}
 _TIMES_TO_LEARN, _TIMES_TO_PREDICT, _LEAST_SHARE = 2, 8, 0.8
 
@@ -55,6 +56,11 @@ class Lexicon:
         topics = _topics(tokens)
         shares = [s for word in _words(source) for topic, s in self.words.get(word, {}).items() if topic not in topics]
         return -math.log(1 - max(shares, default=0))
+
+    def unprompted(self, source: Source, tokens: Sequence[str]) -> int:
+        """How many kinds of figure or measure the tokens have, though none of the words calls for them."""
+        called_for = {topic for word in _words(source) for topic in self.words.get(word, {})}
+        return len(_topics(tokens).intersection(_PROMPTED) - called_for)
 
 
 def learn_lexicon(pairs: Iterable[tuple[Source, Sequence[str]]]) -> Lexicon:

@@ -45,6 +45,9 @@ _NEVER = {
     "it asks for two named things": _words(
         rf"{_ASKS} (?:∠ ?|angles? )?(?-i:[A-Z]{{1,3}}) ?,? and (?:∠ ?|angle )?(?-i:[A-Z]{{1,3}})\b"
     ),
+    "it asks for several things": _words(
+        rf"{_ASKS} (?:are |all |the |its |other |remaining |two |three |four )+(?:angles|sides|dimensions)[.?]?$"
+    ),
     "it has a further step after its goal": _words(rf"{_ASKS}.*\b(?:then|hence|digits|afterwards)\b(?!\?)"),
     "it changes a figure that it has named": _words(rf"{_NAMED}.*\b{_CHANGED}|{_CHANGED}.*{_NAMED}"),
 }
@@ -93,6 +96,7 @@ _OPEN_CASES = {
         _words(r"major|minor|remaining|diameter|semicircle"),
     ),
 }
+_FRACTIONS = ("fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 # Words that call for arithmetic, and the tokens of which a translation must have one.
 _CALLS_FOR = [
     (_words(pattern), set(tokens.split()))
@@ -114,6 +118,11 @@ _CALLS_FOR = [
         (r"(?:cot|sec|csc|cosec)\b|cotangent|cosecant", "Div"),
         (r"(?<!Mr )(?<!Mrs )(?<!Ms )(?:sine?|cos|cosine|tan)\b(?! (?:rule|law))", "Sin Cos Tan"),
         (r"median", "IsMedianOfTriangle IsMidpointOfLine IsCentroidOfTriangle IsMidsegmentOfQuadrilateral 2"),
+        (r"(?:made (?:up )?(?:of|from)|consists of|formed (?:by|from)) two (?:identical|equal|\w+, each)", "2 Add"),
+        (r"(?:paint|cover|coat)\w* on both", "2"),
+        *((rf"\w+[ -]{name}s? of (?:an?|the|its)\b", str(n)) for n, name in enumerate(_FRACTIONS, 5)),
+        (r"bisectors? of (?:the )?exter(?:ior|nal)|exter(?:ior|nal) (?:angle )?bisector", "180 Collinear"),
+        (r"line distance|distance between(?! (?:\w+ )?parallel| them)", "LengthOfLine Distance Sin Tan Sqrt Add Sub"),
         (r"reflex", "360"),
         (r"radian", "pi"),
     ]
@@ -150,6 +159,7 @@ _NO_AMOUNTS = re.compile(
     r"|30 ?°? ?- ?60 ?°? ?- ?90|45 ?°? ?- ?45 ?°? ?- ?90|\b(?:add up|sum) to (?:180|360)|\d+-sided"
 )
 _BEFORE_AMOUNT = ("is", "by", "=", "than", "to")
+_OTHER_HEIGHT = _words(r"(?:altitude|height)\b[^.]{0,15} (?:to|on|onto) (?:a|one|the|its) (?:leg|long|short|equal)")
 _RADIANS = _words(r"(?:angle|.*∠)[^.,]*\bpi\b")
 
 
@@ -180,6 +190,13 @@ def objection(source: Source, tokens: Sequence[str], picture: bool) -> str | Non
     for pattern, needed in _CALLS_FOR:
         if (found := pattern.search(source.text)) and not needed & written:
             return f'does not account for "{found[0][-20:]}"'
+    units = {item.measure.unit for item in source.items if item.measure}
+    # `unit_factors` cannot take out a factor that is also a number of the question, or as common as 3.
+    factors = {"10", "12", "100"}.intersection(source.copies.values()) | ({"3", "9"} if "yd" in units else set())
+    if len(units) > 1 and not factors.isdisjoint(tokens):
+        return "converts a unit that is converted already"
+    if "HeightOfTriangle" in written and _OTHER_HEIGHT.search(source.text):
+        return "takes one height of a triangle for another"
     if any(token in _RESTS_ON and not _RESTS_ON[token].search(source.text) for token in tokens):
         return "assumes a case or a figure that the question does not state"
     if "RightTriangle" in written and _TRIANGLE.search(source.text) and not _RIGHT.search(source.text):

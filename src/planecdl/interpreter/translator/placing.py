@@ -21,7 +21,6 @@ from . import tokens as t
 
 Names = Mapping[str, str]
 
-POLYGONS = {name for name, signature in t.FACTS.items() if signature in ("ppp", "pppp")} | {"Polygon", "RegularPolygon"}
 ROUND = {"Semicircle": "Semicircle", "QuarterCircle": "Quadrant"}  # with the names that `Drawing` has for them
 
 _MOST_TRIED = 400
@@ -80,7 +79,7 @@ def _combined(options: Sequence[Sequence[Names]], names: Names, taken: frozenset
 def _polygon_options(statements: Sequence[Call], drawing: Drawing) -> Iterator[list[Names]]:
     kinds: dict[frozenset[str], Call] = {}
     for statement in statements:
-        if statement.name in POLYGONS and any(map(is_invented, statement.words[0])):
+        if statement.name in t.POLYGONS and any(map(is_invented, statement.words[0])):
             kinds.setdefault(frozenset(statement.words[0]), statement)
     for statement in kinds.values():
         corners, kind = statement.words[0], "" if statement.name in _ANY_KIND else statement.name
@@ -130,7 +129,7 @@ def _strain(statements: Sequence[Call], drawing: Drawing) -> float:
     strain, scales = 0.0, []
     for statement in (*statements, *drawing.drawn.facts):
         if statement.name not in ("Equal", "Less"):
-            is_said = statement in statements and statement.name in t.FACTS and statement.name not in POLYGONS
+            is_said = statement in statements and statement.name in t.FACTS and statement.name not in t.POLYGONS
             is_of_points = is_said and len(statement.words) == len(statement.args)
             strain += off if is_of_points and (off := misfit(statement, drawing.at)) < math.inf else 0
             continue

@@ -15,6 +15,7 @@ from .inputs import MAX_PIECES, pieces
 from .model import load_model
 from .objections import objection, objection_to_question
 from .source import Source, TooLong, read_source
+from .unit_factors import without_unit_factors
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def read(question: Prepared, folder: Path, picture: bool) -> list[Reading]:
     except (TooLong, UnsafeUnits):
         return []
     readings = []
-    for beam in found.beams:
+    for beam in (replace(each, tokens=without_unit_factors(each.tokens, source)) for each in found.beams):
         against = evidence(beam, found, source, model.lexicon)
         if picture:
             against["mentions_picture"] = 0

@@ -42,6 +42,7 @@ FACTS = _signatures(
     ("p,e,e", "Coordinates"),
     ("p,p,p,e", "Rotation"),
 )
+POLYGONS = {name for name, signature in FACTS.items() if signature in ("ppp", "pppp")} | {"Polygon", "RegularPolygon"}
 GOALS = _signatures(("e", "Value Maximum Minimum Count SumOfValues"))
 VALUES = _signatures(
     ("pp", "LengthOfLine Slope"),

@@ -13,7 +13,10 @@ _SPELLED = (
     r"|(?:nautical )?miles?|yards|[mcdk]m|ft|yd|units?"
 )
 # These are also ordinary words, or an unknown, so they count only after an amount or a word that calls for a unit.
-_SHORT = r"m(?![=)+*-]| [=+*-] ?[\d(a-z](?![a-z]))|mi|yard|foot|in(?=[.,?;²]| by\b| and\b| long\b| wide\b| x | \* |$)"
+_SHORT = (
+    r"m(?![=)+*-]| [=+*-] ?[\d(a-z](?![a-z]))|mi|yard|foot"
+    r"|in(?=[.,?;²]| (?:by|and|long|wide|tall|high|across|in|x|how many|find)\b| \* |$)"
+)
 _AFTER_AMOUNT = r"(?:(?<=[\d)])|(?<=[\d)][ -])|(?<=pi )|(?<=\d[a-z] )|(?<=\b[b-z] )|(?<=\bper )|(?<=\bin )|(?<=/))"
 _SQUARE = r"(?:square|sq\.?) ?"
 MEASURE = (

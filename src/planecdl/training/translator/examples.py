@@ -16,6 +16,7 @@ from ...interpreter.text import prepare
 from ...interpreter.translator import tokens as t
 from ...interpreter.translator.inputs import pieces
 from ...interpreter.translator.source import Source, TooLong, read_source
+from ...interpreter.translator.unit_factors import without_unit_factors
 from ...interpreter.translator.word_pieces import WordPieces
 from .labels import parse_label
 from .targets import Unwritable, target_tokens
@@ -42,10 +43,10 @@ class Batch(NamedTuple):
 
 
 def tokenise(question: str, cdl: str) -> tuple[Source, list[str]] | None:
-    """None for a pair that the translator could not write, as where its CDL converts a unit: that is the code's job."""
+    """None for a pair that the translator could not write. Converting units is the code's job, and is left out."""
     try:
         source = read_source(prepare(question).text)
-        return source, target_tokens(parse_label(cdl), source)
+        return source, list(without_unit_factors(target_tokens(parse_label(cdl), source), source))
     except (InputError, TooLong, Unwritable):
         return None
 
