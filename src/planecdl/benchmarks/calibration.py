@@ -30,12 +30,15 @@ from .observations import Observation, observe
 RISK = 0.02  # the share of the answers given on `dev` that may be wrong, faulty keys included
 THRESHOLDS = (0.85, 0.9, 0.93, 0.95)
 
+_AS_SAFE = 0.005  # a difference in risk of one or two answers
 _PENALTY = 0.25  # on the squares of the weights
 _PRIOR = -1.0  # the weight of a doubt that the data hardly shows
 _NOISE = (0.003, 0.1)  # the bounds on a source's share of errors that no evidence shows
 # A question that the grammar reads whole from its words has its answer, whatever the choices say. The number of
 # letters in a picture tells only which data set it is from.
 _IGNORED = {"text": {"equals_a_choice", "equals_no_choice"}, "picture": {"letters"}}
+# No source is a screenshot, so this doubt keeps its prior weight.
+_UNOBSERVED = {"text_doubt"}
 
 
 def fit(observations: Sequence[Observation], origin: str) -> Calibration:
@@ -44,7 +47,8 @@ def fit(observations: Sequence[Observation], origin: str) -> Calibration:
     Without the noise rates, the sets' faulty keys would flatten the weights. Evidence that names a doubt may only
     lower the confidence, and any other may only raise it.
     """
-    names = sorted({name for each in observations for name in each.evidence} - _IGNORED.get(origin, set()))
+    observed = {name for each in observations for name in each.evidence}
+    names = sorted(observed - _IGNORED.get(origin, set()) | _UNOBSERVED & doubts_about(origin).keys())
     inputs = np.array([[1.0, *(feature(each.evidence.get(name, 0.0)) for name in names)] for each in observations])
     right, shares = np.array([each.right for each in observations]), _shares(observations)
     sources, source = np.unique([each.source for each in observations], return_inverse=True)
@@ -86,14 +90,15 @@ def risk_and_coverage(
 def calibrate(train: Sequence[Observation], dev: Sequence[Observation]) -> dict[str, Calibration]:
     """For each origin, the weights that are fitted on `train`, and the lowest threshold within `RISK` on `dev`.
 
-    Where none is within it, the threshold is that with the least risk.
+    Where none is within it, it is the lowest that is about as safe as any.
     """
     found = {}
     for origin in sorted({each.origin for each in train}):
         fitted = fit([each for each in train if each.origin == origin], origin)
         own = [each for each in dev if each.origin == origin]
-        risks = {threshold: max(risk_and_coverage(fitted, own, threshold)[0], RISK) for threshold in THRESHOLDS}
-        found[origin] = replace(fitted, threshold=min(risks, key=risks.__getitem__))
+        risks = {threshold: risk_and_coverage(fitted, own, threshold)[0] for threshold in THRESHOLDS}
+        bound = RISK if min(risks.values()) <= RISK else min(risks.values()) + _AS_SAFE
+        found[origin] = replace(fitted, threshold=next(each for each in THRESHOLDS if risks[each] <= bound))
     return found
 
 

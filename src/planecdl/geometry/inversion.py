@@ -95,6 +95,8 @@ class Inverter(Polar):
                 return holding, target
             (name, *arguments), weight = holding[0]
             inside = [i for i, argument in enumerate(arguments) if self.variables(argument) & mask]
+            if not inside:  # it is a sign, which is a variable of its own
+                raise Indeterminate
             if len(inside) > 1:
                 return holding, target
             term = arguments.pop(inside[0])
