@@ -125,9 +125,9 @@ def test_each_example_is_solved_in_one_click(page):
 
 def test_facts_and_steps_are_in_words_and_light_their_parts(page):
     open_example(page, "Values", "16")
-    expect(fact(page, "BD = 6").locator(".source")).to_have_text("picture")
+    expect(fact(page, "DB = 6").locator(".source")).to_have_text("picture")
     expect(fact(page, "find x").locator(".source")).to_have_text("question")
-    fact(page, "BD = 6").hover()
+    fact(page, "DB = 6").hover()
     lit, letters = page.locator("#lit path").bounding_box(), page.locator("#scene text")
     b, d = (letters.get_by_text(name, exact=True).bounding_box() for name in "BD")
     assert lit["height"] < lit["width"] and abs(lit["x"] - b["x"]) < 40 > abs(lit["x"] + lit["width"] - d["x"])
@@ -151,13 +151,13 @@ def test_what_is_assumed_is_marked(page):
 
 def test_a_fact_can_be_edited_moved_removed_and_added(page):
     open_example(page, "Values", "16")
-    press(page, "Edit BD = 6")
-    type_fact(page, "BD = 8")
+    press(page, "Edit DB = 6")
+    type_fact(page, "DB = 8")
     expect_answer(page, "12")
-    expect(fact(page, "BD = 8").locator(".source")).to_have_text("yours")
+    expect(fact(page, "DB = 8").locator(".source")).to_have_text("yours")
     expect(page.locator("#scene text").get_by_text("8")).to_be_visible()
 
-    press(page, "Move BD = 8")
+    press(page, "Move DB = 8")
     target = page.locator("#targets").locator('[aria-label="AD"], [aria-label="DA"]').bounding_box()
     page.mouse.click(target["x"] + target["width"] / 2, target["y"] + target["height"] / 2)
     expect_answer(page, "16")

@@ -106,7 +106,9 @@ def _confirmed(
         if origin in ("text", "translator") and all(_agree(doubted.solution, each.solution) for each in likely):
             selection = select([group], calibrations)
             if origin == "text" or selection.solution.status in ANSWERED:
-                return selection
+                # The user should still hear that the picture shows other values.
+                clashes = doubted.candidate.assumptions if doubted.candidate.evidence.get("overruled") else ()
+                return replace(selection, assumptions=clashes + selection.assumptions)
     return None
 
 

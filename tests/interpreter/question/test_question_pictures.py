@@ -205,8 +205,8 @@ def test_a_story_passes_over_no_number_and_no_word_that_changes_things(text):
 
 
 def test_a_story_that_passes_over_words_needs_its_picture():
-    result = planecdl.solve(question="The river is wide. AB ⊥ BC, AB = 3 and BC = 4. Find AC.")
-    assert (result.status, result.unread) == ("unsupported", ("river is wide",))
+    question = read_question("The river is wide. AB ⊥ BC, AB = 3 and BC = 4. Find AC.")
+    assert (question.blocking(picture=False), question.blocking(picture=True)) == (("river is wide",), ())
 
 
 @pytest.mark.parametrize(("side", "value"), [("outside", 4), ("inside", None)])

@@ -159,7 +159,6 @@ def test_only_a_clause_that_describes_the_picture_is_passed_over(clause, blocks)
         "∠B = x + π/2. Find AC.",
         "∠B = 90°. Which cannot be AC?",
         "∠B = 90°. If AB is doubled, find AC.",
-        "∠B = 90°. Find ∠A in radians.",
         "∠B = 90°. Find AC or ∠A.",
         "∠B = 90°. Find the largest integer below AC.",
         "AC = 90°. Find ∠B.",

@@ -31,11 +31,21 @@ def find_dot_grid(grey: Array) -> DotGrid | None:
     edges = np.flatnonzero(dark.ravel()[1:] > dark.ravel()[:-1]) + 1
     for clearance in (round(share * max(grey.shape)) + 3 for share in _CLEARANCES):
         # Few pictures have lone dots, so a sample is tried first.
-        if len(_lone(dark, edges[:: len(edges) // _PROBES + 1], clearance)) > _LONE_SHARE * _PROBES and (
-            grid := _grid(grey, _lone(dark, np.flatnonzero(dark), clearance))
-        ):
-            return grid
+        if len(_lone(dark, edges[:: len(edges) // _PROBES + 1], clearance)) > _LONE_SHARE * _PROBES:
+            places = _lone(dark, np.flatnonzero(dark), clearance)
+            if _are_many(places, dark.shape[1], clearance) and (grid := _grid(grey, places)):
+                return grid
     return None
+
+
+def _are_many(places: Array, width: int, clearance: int) -> bool:
+    """Whether some lone pixels make enough dots for a grid. A figure's few letters are lone too."""
+    spots = places % width + 1j * (places // width)
+    for _ in range(_FEWEST):
+        if not len(spots):
+            return False
+        spots = spots[np.abs(spots - spots[0]) > clearance]
+    return True
 
 
 def _lone(dark: Array, places: Array, clearance: int) -> Array:

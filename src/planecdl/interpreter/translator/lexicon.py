@@ -27,6 +27,7 @@ _TOPICS = {
 }
 _TOPICS_OF = {name: {name, *(topic for topic, p in _TOPICS.items() if re.search(p, name))} for name in t.SIGNATURES}
 _PROMPTED = ("circle", "area", "bisector")
+_DONE_TO_NAME = re.compile(r"[A-Z]{2} (?:is|are|was|were|be|gets?) ([a-z]+ed)\b")
 _ASKING = {"find", "calculate", "work", "determine", "compute", "what", "how"}
 _TIMES_TO_LEARN, _TIMES_TO_PREDICT, _LEAST_SHARE = 2, 8, 0.8
 
@@ -50,6 +51,10 @@ class Lexicon:
 
     def unseen_in_request(self, source: Source) -> int:
         return sum(word[1:] not in self.words for word in _words(source) if word[0] == "?" and word[1:])
+
+    def has_unseen_change(self, source: Source) -> bool:
+        """Whether a named thing is subject to a verb that training never met, as in "if AB is trebled"."""
+        return any(verb not in self.words for verb in _DONE_TO_NAME.findall(source.text))
 
     def unaccounted(self, source: Source, tokens: Sequence[str]) -> float:
         """The surprise, in nats, at the least expected absence of a topic that one of the words calls for."""

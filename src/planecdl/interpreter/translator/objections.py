@@ -9,6 +9,7 @@ from itertools import pairwise
 from ..text import numbers_in
 from . import tokens as t
 from .source import Source
+from .units import Measure
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -48,6 +49,8 @@ _NEVER = {
     "it asks for several things": _words(
         rf"{_ASKS} (?:are |all |the |its |other |remaining |two |three |four )+(?:angles|sides|dimensions)[.?]?$"
     ),
+    "it could halve an angle or its sine": _words(r"(?:sin|cos|tan) ?∠? ?(?-i:[A-Z]{1,3}) ?/ ?\d"),
+    "it makes two requests": _words(r"(?<!to )find\b.*[.?] (?:find|calculate|work out|determine|compute)\b"),
     "it has a further step after its goal": _words(rf"{_ASKS}.*\b(?:then|hence|digits|afterwards)\b(?!\?)"),
     "it changes a figure that it has named": _words(rf"{_NAMED}.*\b{_CHANGED}|{_CHANGED}.*{_NAMED}"),
 }
@@ -168,6 +171,8 @@ def objection_to_question(source: Source, picture: bool) -> str | None:
     for reason, pattern in _NEVER.items():
         if pattern.search(source.text):
             return reason
+    if "m" in source.copies.values() and any(item.measure == Measure("m", 1) for item in source.items):
+        return "its m could be metres or an unknown"
     for case, (opens, settles) in _OPEN_CASES.items():
         if not picture and opens.search(source.text) and not settles.search(source.text):
             return f"it does not say {case}"

@@ -42,6 +42,8 @@ def read(question: Prepared, folder: Path, picture: bool) -> list[Reading]:
         if not 0 < len(source.items) < MAX_PIECES or objection_to_question(source, picture):
             return []
         conversions, model = plan_conversions(source, question.instructions.unit), load_model(folder)
+        if model.lexicon.has_unseen_change(source):
+            return []
         found = search(model, pieces(source, model.word_pieces, picture))
     except (TooLong, UnsafeUnits):
         return []

@@ -100,10 +100,10 @@ def _teacher() -> onnxruntime.InferenceSession:
         return frozenset({name}).union(*map(sources, makers[name].input if name in makers else ()))
 
     shared = frozenset.intersection(*(sources(output.name) for output in model.graph.output))
-    last = [node.output[0] for node in model.graph.node if node.op_type == "Relu" and node.output[0] in shared][-1]
+    last = max(shared, key=lambda name: len(sources(name)))
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    trunk = onnx.utils.Extractor(model).extract_model(["pixels"], [last])
+    trunk = onnx.utils.Extractor(onnx.shape_inference.infer_shapes(model)).extract_model(["pixels"], [last])
     return onnxruntime.InferenceSession(trunk.SerializeToString(), options, ["CPUExecutionProvider"])
 
 
