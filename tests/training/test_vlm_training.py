@@ -169,7 +169,7 @@ def test_latents_train_through_their_stages_resume_and_are_used(variant, tiny, d
         run(variant("sft-smolvlm", model=str(output)))
     with pytest.raises(InputError, match="server would leave out"):
         load_generator(Endpoint("http://localhost/v1", str(output)))
-    with pytest.raises(InputError, match="trainer: activation_checkpointing"):
+    with pytest.raises(InputError, match="activation_checkpointing turns off"):
         run(variant("latent-smolvlm", {"activation_checkpointing": True}, model=tiny), output=Path("other"))
     (output / "latents.safetensors").write_text("broken")
     with pytest.raises(BackendError, match=r"cannot load its latents\.safetensors"):
