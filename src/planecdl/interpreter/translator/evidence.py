@@ -24,7 +24,6 @@ _TWIST = re.compile(
 )
 _COMPARES = re.compile(r"(?i)\b(?:(?:larg|great|bigg|long|small|short)e(?:r|st)\b(?! than)|(?:small|large|big)\b)")
 _ORDERING = {"Min", "Max", "Minimum", "Maximum", "Less", "LessEqual"}
-_EXCEPTION = re.compile(r"(?i)\b(?:no|without|only|apart from|but)\b")
 # The constants that plain formulas need. Any other is likelier to be a guess at a fact that the question lacks.
 _USUAL_CONSTANTS = {"pi", "0", "1", "2", "90", "180", "360"}
 
@@ -59,7 +58,6 @@ DOUBTS = {
     "topics_unprompted": "The reading has a figure or a measure that none of the question's words calls for.",
     "unknowns_underused": "The reading leaves out an unknown of the question.",
     "compares_sizes": "The question says which of two things is the larger, and the reading does not.",
-    "has_exception": "The question makes an exception, which the reading may lack.",
     "request_unread": "The request has words that change the goal, and the reading's goal is a plain one.",
     "question_length": "The question is long for the translator.",
     "mentions_picture": _IN_PICTURE,
@@ -113,7 +111,6 @@ def evidence(beam: Beam, found: Translations, source: Source, lexicon: Lexicon) 
         "topics_unprompted": lexicon.unprompted(source, beam.tokens),
         "unknowns_underused": sum(written[token] < said[token] for token in said if token in t.UNKNOWNS),
         "compares_sizes": float(bool(_COMPARES.search(source.text)) and _ORDERING.isdisjoint(written)),
-        "has_exception": float(bool(_EXCEPTION.search(source.text))),
         "request_unread": _request_unread(source, beam.tokens),
         "question_length": len(source.items) / 10,
         "mentions_picture": float(bool(_PICTURE.search(source.text))),

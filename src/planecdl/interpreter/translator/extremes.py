@@ -34,13 +34,12 @@ def with_extreme_goal(statements: Sequence[Call], text: str) -> list[Call]:
     if goal.name != "Value" or not (request := _REQUEST.search(text)):
         return list(statements)
     (asked,) = goal.args
-    is_ratio = isinstance(asked, Call) and asked.name in ("Sin", "Cos", "Tan")
-    measure = asked.args[0] if is_ratio and isinstance(asked, Call) else asked
-    if not (rivals := _rivals(measure, facts, request)):
+    ratio = asked if isinstance(asked, Call) and asked.name in ("Sin", "Cos", "Tan") else None
+    if not (rivals := _rivals(ratio.args[0] if ratio else asked, facts, request)):
         return list(statements)
     extreme = Call("Max" if request["large"] else "Min", tuple(rivals))
-    if is_ratio and isinstance(asked, Call):
-        extreme = Call(asked.name, (extreme,))
+    if ratio:
+        extreme = Call(ratio.name, (extreme,))
     return [*facts, Call("Value", (extreme,))]
 
 

@@ -22,10 +22,10 @@ def with_implied_facts(statements: Sequence[Call], text: str) -> list[Call]:
     ['Integer(360/7)', 'Value(360/7)']
     """
     *facts, goal = statements
-    if goal.name == "Value" and _SIDES.search(text):
+    if goal.name != "Value":
+        return list(statements)
+    if _SIDES.search(text):
         facts.append(Call("Integer", goal.args))
-    elif (
-        goal.name == "Value" and _SIZE.search(text) and isinstance(asked := goal.args[0], Call) and asked.name == "Sub"
-    ):
+    elif _SIZE.search(text) and isinstance(asked := goal.args[0], Call) and asked.name == "Sub":
         facts.append(Call("LessEqual", (Number("0"), asked)))
     return [*facts, goal]

@@ -9,6 +9,7 @@ from itertools import pairwise
 from ..text import numbers_in
 from . import tokens as t
 from .source import Source
+from .unit_factors import FACTORS
 from .units import Measure
 
 
@@ -197,7 +198,7 @@ def objection(source: Source, tokens: Sequence[str], picture: bool) -> str | Non
             return f'does not account for "{found[0][-20:]}"'
     units = {item.measure.unit for item in source.items if item.measure}
     # `unit_factors` cannot take out a factor that is also a number of the question, or as common as 3.
-    factors = {"10", "12", "100"}.intersection(source.copies.values()) | ({"3", "9"} if "yd" in units else set())
+    factors = set(FACTORS).intersection(source.copies.values()) | ({"3", "9"} if "yd" in units else set())
     if len(units) > 1 and not factors.isdisjoint(tokens):
         return "converts a unit that is converted already"
     if "HeightOfTriangle" in written and _OTHER_HEIGHT.search(source.text):

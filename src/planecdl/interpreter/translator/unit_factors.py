@@ -9,7 +9,7 @@ from . import tokens as t
 from .source import Source
 
 # The constants that convert a unit, each with the words under which it may stand for something else.
-_FACTORS = {
+FACTORS = {
     "100": re.compile(r"(?i)per ?cent|%|hundred|\bpence|\dp\b"),
     "12": re.compile(r"(?i)dodecagon|clock|watch|hour|month|year|twelfth"),
     "10": re.compile(r"(?i)decagon|tenth|pentagram|star"),
@@ -25,7 +25,7 @@ def without_unit_factors(tokens: Sequence[str], source: Source) -> tuple[str, ..
     """
     if not any(item.measure and item.measure.unit for item in source.items):
         return tuple(tokens)
-    factors = [[factor] for factor, other_use in _FACTORS.items() if not other_use.search(source.text)]
+    factors = [[factor] for factor, other_use in FACTORS.items() if not other_use.search(source.text)]
     factors = [factor for factor in factors if factor[0] not in source.copies.values()]
     stream = iter(tokens)
 
